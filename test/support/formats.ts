@@ -57,9 +57,11 @@ export const openDocumentOf = (kind, body, more = {}) =>
     ...more,
   });
 
-export const docxOf = (body) =>
+export const docxOf = (body, numbering = "") =>
   zipOf({
     "_rels/.rels": related(["officeDocument", "word/document.xml"]),
+    "word/_rels/document.xml.rels": related(["numbering", "numbering.xml"]),
+    "word/numbering.xml": `<w:numbering>${numbering}</w:numbering>`,
     "word/document.xml": `<w:document><w:body>${body}</w:body></w:document>`,
   });
 
@@ -96,7 +98,8 @@ export const SAMPLES = {
     <w:p><w:r><w:t>It drains.</w:t></w:r></w:p>`),
   "a.pptx": zipOf({
     "_rels/.rels": related(["officeDocument", "ppt/p.xml"]),
-    "ppt/p.xml": '<p:presentation><p:sldId r:id="r1"/><p:sldId r:id="r0"/></p:presentation>',
+    "ppt/p.xml": `<p:presentation><p:sldId r:id="r1"/><p:sldId r:id="r0"/>
+      <p14:section name="Intro"><p14:sldId id="256"/></p14:section></p:presentation>`,
     "ppt/_rels/p.xml.rels": related(["slide", "1.xml"], ["slide", "/ppt/2.xml"]),
     "ppt/1.xml": shape("body", "Last"),
     "ppt/2.xml": shape("body", "It drains.") + shape("title", "Pool") + shape("sldNum", "1"),
@@ -105,12 +108,14 @@ export const SAMPLES = {
   }),
   "a.xlsx": zipOf({
     "_rels/.rels": related(["officeDocument", "xl/w.xml"]),
-    "xl/w.xml": '<workbook><sheet name="Pool" r:id="r0"/></workbook>',
+    "xl/w.xml": '<workbook><sheet name="Pool" r:id="r0"/><sheet name="Macros" r:id=""/></workbook>',
     "xl/_rels/w.xml.rels": related(["worksheet", "1.xml"], ["sharedStrings", "s.xml"], ["styles", "t.xml"]),
     "xl/s.xml": "<sst><si><r><t>dra</t></r><r><t>ins</t></r><rPh><t>aid</t></rPh></si></sst>",
-    "xl/t.xml": '<s><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></s>',
+    "xl/t.xml": `<s><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/><xf numFmtId="21"/></cellXfs>
+      <dxf><numFmt numFmtId="9" formatCode="0.0"/></dxf></s>`,
     "xl/1.xml": `<sheetData><row><c r="B1" t="s"><v>0</v></c><c r="XFD1" t="b"><v>1</v></c></row>
-      <row><c r="B9" s="1"><v>45323</v></c><c s="2"><f>1/4</f><v>0.25</v></c><c r="XFD9"><v>0.30000000000000004</v></c></row></sheetData>`,
+      <row><c r="B9" s="1"><v>45323</v></c><c s="2"><f>1/4</f><v>0.25</v></c><c r="XFD9"><v>0.30000000000000004</v></c></row>
+      <row><c r="B10" s="3"><v>45323.5</v></c></row></sheetData>`,
   }),
   "a.odt": openDocumentOf(
     "text",

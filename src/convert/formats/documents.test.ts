@@ -14,7 +14,7 @@ it.each([
   ["a.odt", "# Pool\n\nIt drains."],
   ["a.epub", "# Pool\n\nIt drains.\n\n# Last"],
   ["a.pptx", "# Pool\n\nIt drains.\n\nNotes: Say so.\n\n# Slide 2\n\nLast"],
-  ["a.xlsx", "# Pool\n\n| drains |  | TRUE |\n|---|---|---|\n| 2024-02-01 | 25% | 0.3 |"],
+  ["a.xlsx", "# Pool\n\n| drains |  | TRUE |\n|---|---|---|\n| 2024-02-01 | 25% | 0.3 |\n| 12:00:00 |  |  |"],
   ["a.adoc", "# Pool 池\n\n## Use\n\nIt drains."],
 ])("converts %s", async (name, markdown) => {
   expect((await convertFile(name, SAMPLES[name])).markdown.trim()).toBe(markdown);
@@ -29,6 +29,26 @@ it("keeps a Word file's lists, merged cells and accepted text", async () => {
   const edited = `<w:p><w:moveFrom>${run("old")}</w:moveFrom><w:ins>${run("new")}</w:ins></w:p>`;
   const { markdown } = await convertFile("a.docx", docxOf(item(0, "a") + item(1, "b") + item(0, "c") + table + edited));
   expect(markdown.trim()).toBe("- a\n  - b\n- c\n\n| d |  | e |\n|---|---|---|\n| 1 | 2 | 3 |\n\nnew");
+});
+
+it("numbers a Word file's steps as Word does, across the text between them", async () => {
+  const level = (n, start) => `<w:lvl w:ilvl="${n}"><w:start w:val="${start}"/><w:numFmt w:val="decimal"/></w:lvl>`;
+  const numbering = `<w:abstractNum w:abstractNumId="7">${level(0, 1)}${level(1, 5)}</w:abstractNum>
+    <w:num w:numId="1"><w:abstractNumId w:val="7"/></w:num>
+    <w:num w:numId="2"><w:abstractNumId w:val="7"/>
+      <w:lvlOverride w:ilvl="0"><w:startOverride w:val="3"/></w:lvlOverride></w:num>`;
+  const paragraph = ([text, list = 0, depth = 0]) =>
+    `<w:p><w:pPr><w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="${list}"/></w:numPr></w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
+  const body = [["a", 1], ["b", 1, 1], ["text"], ["c", 1], ["d", 1, 1], ["text"], ["e", 2]].map(paragraph).join("");
+  const { markdown } = await convertFile("a.docx", docxOf(body, numbering));
+  expect(markdown.match(/\d\. \w/g)).toEqual(["1. a", "5. b", "2. c", "5. d", "3. e"]);
+});
+
+it("keeps the columns of an OpenDocument table that has merged cells", async () => {
+  const cell = (text) => `<table:table-cell><text:p>${text}</text:p></table:table-cell>`;
+  const rows = [cell("a") + cell("b"), `<table:covered-table-cell/>${cell("c")}`];
+  const table = `<table:table>${rows.map((row) => `<table:table-row>${row}</table:table-row>`).join("")}</table:table>`;
+  expect((await convertFile("a.odt", openDocumentOf("text", table))).markdown).toContain("|  | c |");
 });
 
 it.each(["a.pdf", "a.docx", "a.pptx", "a.xlsx", "a.odt", "a.epub"])("says that a cut %s is damaged", async (name) => {

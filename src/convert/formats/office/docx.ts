@@ -4,15 +4,22 @@ import type { Document } from "../../../core/document.ts";
 import type { ConvertInput } from "../../input.ts";
 import { fromHtml } from "../html.ts";
 import type { Allowance } from "../limits.ts";
-import { type Attributes, type Parts, partsOf, propertyOf, relatedParts, relationshipsOf, walk } from "./parts.ts";
+import { type Numbering, numberingOf } from "./docx-numbering.ts";
+import { type Parts, partsOf, propertyOf, relatedParts, relationshipsOf, walk } from "./parts.ts";
 
 /** The properties of a style or a paragraph, by element: `outlineLvl`, `numId`, `ilvl` and so on. */
 type Properties = Record<string, string | undefined>;
 
 interface Definitions {
   styles: Map<string | undefined, Properties>;
-  /** Each numbered level of a list, as "numId level". The others have bullets. */
-  numbered: Set<string>;
+  numbering: Numbering;
+}
+
+/** A paragraph's element. An item also has the lists that hold it, outermost first, and its number. */
+interface Shape {
+  tag: string;
+  lists?: string[];
+  number?: number;
 }
 
 const TAGS = new Map(Object.entries({ tbl: "table", tr: "tr", tc: "td" }));
@@ -23,41 +30,34 @@ const CODE_STYLE = /\bcode\b|preformatted|verbatim/i;
 /** A copy for older programs, and what tracked changes have replaced. */
 const HIDDEN = new Set(["Fallback", "del", "moveFrom", "pPrChange", "rPrChange"]);
 
-function definitionsOf(parts: Parts, { styles: stylePart = "", numbering = "" }: Properties): Definitions {
+function stylesOf(parts: Parts, part = ""): Definitions["styles"] {
   const styles: Definitions["styles"] = new Map();
-  const orderedLevels = new Map<string | undefined, string[]>();
-  const numbered = new Set<string>();
   let style: Properties = {};
-  let [list, level]: (string | undefined)[] = [];
-  const readStyle = (name: string, attributes: Attributes): void => {
-    if (name === "style") style = {};
-    if (name === "style") styles.set(attributes["w:styleId"], style);
-    else style[name] = attributes["w:val"];
-  };
-  const readNumbering = (name: string, attributes: Attributes): void => {
-    const value = attributes["w:val"];
-    if (name === "abstractNum" || name === "num") list = attributes[`w:${name}Id`];
-    if (name === "abstractNum") orderedLevels.set(list, []);
-    if (name === "lvl") level = attributes["w:ilvl"];
-    if (name === "numFmt" && value !== "bullet") orderedLevels.get(list)?.push(level ?? "0");
-    if (name === "abstractNumId") for (const one of orderedLevels.get(value) ?? []) numbered.add(`${list} ${one}`);
-  };
-  if (parts.has(stylePart)) walk(parts, stylePart, { open: readStyle });
-  if (parts.has(numbering)) walk(parts, numbering, { open: readNumbering });
-  return { styles, numbered };
+  if (!parts.has(part)) return styles;
+  walk(parts, part, {
+    open(name, attributes): void {
+      if (name === "style") {
+        style = {};
+        styles.set(attributes["w:styleId"], style);
+      } else style[name] = attributes["w:val"];
+    },
+  });
+  return styles;
 }
 
-/** A paragraph's element, and for an item the lists that hold it, outermost first. */
-function shapeOf(own: Properties, { styles, numbered }: Definitions): { tag: string; lists: string[] } {
+function shapeOf(own: Properties, { styles, numbering }: Definitions): Shape {
   const style = styles.get(own.pStyle);
   const { outlineLvl, numId = "0", ilvl = "0" } = { ...styles.get(style?.basedOn), ...style, ...own };
   const name = style?.name ?? own.pStyle ?? "";
+  const depth = Number(/^[0-8]$/.exec(ilvl)?.[0] ?? 0);
+  // A numbered heading counts too, so that the items below it begin again.
+  const number = numbering.next(numId, depth);
   // Outline level 9 is body text.
   const level = /^title$/i.test(name) ? 1 : Number(/^heading ?(\d)$/i.exec(name)?.[1] ?? Number(outlineLvl) + 1);
-  if (level < 10) return { tag: `h${Math.min(level, 6)}`, lists: [] };
-  if (numId === "0") return { tag: CODE_STYLE.test(name) ? "pre" : "p", lists: [] };
-  const depth = Math.min(Number(ilvl) || 0, 8) + 1;
-  return { tag: "li", lists: Array.from({ length: depth }, (_, n) => (numbered.has(`${numId} ${n}`) ? "ol" : "ul")) };
+  if (level < 10) return { tag: `h${Math.min(level, 6)}` };
+  if (numId === "0") return { tag: CODE_STYLE.test(name) ? "pre" : "p" };
+  const lists = Array.from({ length: depth + 1 }, (_, n) => (numbering.isOrdered(numId, n) ? "ol" : "ul"));
+  return { tag: "li", lists, number };
 }
 
 function htmlOf(parts: Parts, part: string, definitions: Definitions): string {
@@ -71,12 +71,13 @@ function htmlOf(parts: Parts, part: string, definitions: Definitions): string {
     const paragraph = paragraphs.at(-1);
     if (paragraph) paragraph.html += more;
   };
-  const block = (more: string, wanted: string[] = []): void => {
+  const block = (more: string, wanted: string[] = [], number = 1): void => {
     // An inner list may have a numbering of its own, which says nothing of the lists around it.
     const lists = wanted.map((list, depth) => (depth < wanted.length - 1 && openLists[depth]) || list);
     while (openLists.some((list, depth) => list !== lists[depth])) html += `</li></${openLists.pop()}>`;
     if (lists.length > 0 && lists.length === openLists.length) html += "</li><li>";
-    for (const list of lists.slice(openLists.length)) html += `<${list}><li>`;
+    for (let depth = openLists.length; depth < lists.length; depth++)
+      html += `<${lists[depth]} start="${depth === lists.length - 1 ? number : 1}"><li>`;
     openLists.splice(0, openLists.length, ...lists);
     html += more;
   };
@@ -105,10 +106,10 @@ function htmlOf(parts: Parts, part: string, definitions: Definitions): string {
       for (; name === "tc" && span > 1; span--) block("<td></td>");
       const paragraph = name === "p" && paragraphs.pop();
       if (!paragraph) return;
-      const { tag, lists } = shapeOf(paragraph.properties, definitions);
+      const { tag, lists, number } = shapeOf(paragraph.properties, definitions);
       // Word cuts text into runs wherever it was edited.
       const content = paragraph.html.replaceAll("</code><code>", "");
-      block(tag === "li" ? content : `<${tag}>${content}</${tag}>`, lists);
+      block(tag === "li" ? content : `<${tag}>${content}</${tag}>`, lists, number);
     },
   });
   block("");
@@ -119,7 +120,7 @@ export async function convertDocx({ bytes, url }: ConvertInput, allowance: Allow
   const parts = await partsOf(bytes, allowance);
   const main = relatedParts(parts, "").get("officeDocument") ?? "";
   const related = Object.fromEntries(relatedParts(parts, main));
-  const definitions = definitionsOf(parts, related);
+  const definitions = { styles: stylesOf(parts, related.styles), numbering: numberingOf(parts, related.numbering) };
   const notes = [related.footnotes, related.endnotes].flatMap((part) => (part && parts.has(part) ? part : []));
   const html = [main, ...notes].map((part) => htmlOf(parts, part, definitions)).join("");
   return fromHtml(html.replaceAll("</pre><pre>", "\n"), url, propertyOf(parts, "docProps/core.xml", "title"));

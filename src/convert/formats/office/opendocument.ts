@@ -12,7 +12,14 @@ const CONTENT = "content.xml";
 /** Deleted text, comments, a generated table of contents, and what describes a picture. */
 const HIDDEN = new Set(["tracked-changes", "annotation", "table-of-content", "desc", "binary-data", "note-citation"]);
 const TAGS = new Map(
-  Object.entries({ list: "ul", "list-item": "li", table: "table", "table-row": "tr", "table-cell": "td" }),
+  Object.entries({
+    list: "ul",
+    "list-item": "li",
+    table: "table",
+    "table-row": "tr",
+    "table-cell": "td",
+    "covered-table-cell": "td",
+  }),
 );
 const MAX_SPACES = 200;
 

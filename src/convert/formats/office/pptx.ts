@@ -39,7 +39,10 @@ export async function convertPptx({ bytes }: ConvertInput, allowance: Allowance)
   const parts = await partsOf(bytes, allowance);
   const main = relatedParts(parts, "").get("officeDocument") ?? "";
   const related = relatedParts(parts, main);
-  const slides = new Set(elementsOf(parts, main, "sldId").map((slide) => related.get(slide["r:id"] ?? "") ?? ""));
+  // A deck's sections list its slides again, with no relationship.
+  const slides = new Set(
+    elementsOf(parts, main, "sldId").flatMap(({ "r:id": id }) => (id ? (related.get(id) ?? "") : [])),
+  );
   if (slides.size === 0) throw new Error("It has no slides.");
   const writer = new DocumentWriter();
   for (const [index, slide] of [...slides].entries()) {

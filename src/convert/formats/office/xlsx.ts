@@ -19,16 +19,18 @@ interface Workbook {
 function builtInPattern(id: number): string {
   if (id === 9 || id === 10) return id === 9 ? "0%" : "0.00%";
   if (id === 22) return "yyyy-mm-dd hh:mm";
-  if ((id >= 18 && id <= 21) || (id >= 45 && id <= 47)) return "[hh]:mm:ss";
+  if (id === 46) return "[hh]:mm:ss";
+  if ((id >= 18 && id <= 21) || id === 45 || id === 47) return "hh:mm:ss";
   return (id >= 14 && id <= 17) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? "yyyy-mm-dd" : "";
 }
 
 function patternsOf(parts: Parts, styles = ""): string[] {
-  const custom = new Map(elementsOf(parts, styles, "numFmt").map((one) => [one.numFmtId, one.formatCode]));
+  const custom = new Map<string | undefined, string | undefined>();
   const patterns: string[] = [];
   if (!parts.has(styles)) return patterns;
   walk(parts, styles, {
-    open(name, { numFmtId: id }, path): void {
+    open(name, { numFmtId: id, formatCode }, path): void {
+      if (name === "numFmt" && path.at(-2) === "numFmts") custom.set(id, formatCode);
       if (name === "xf" && path.at(-2) === "cellXfs") patterns.push(custom.get(id) ?? builtInPattern(Number(id)));
     },
   });
@@ -92,16 +94,17 @@ export async function convertXlsx({ bytes, url }: ConvertInput, allowance: Allow
   const parts = await partsOf(bytes, allowance);
   const main = relatedParts(parts, "").get("officeDocument") ?? "";
   const related = relatedParts(parts, main);
-  const sheets = new Map(elementsOf(parts, main, "sheet").map((one) => [related.get(one["r:id"] ?? ""), one.name]));
-  if (sheets.size === 0) throw new Error("It has no sheets.");
+  // A module of macros is listed as a sheet with no part.
+  const sheets = elementsOf(parts, main, "sheet").filter((sheet) => sheet["r:id"]);
+  if (sheets.length === 0) throw new Error("It has no sheets.");
   const workbook = {
     strings: stringsOf(parts, related.get("sharedStrings")),
     patterns: patternsOf(parts, related.get("styles")),
     epoch: /^(?:1|true)$/.test(elementsOf(parts, main, "workbookPr")[0]?.date1904 ?? "") ? 1462 : 0,
   };
   const writer = new DocumentWriter();
-  for (const [sheet = "", name = ""] of sheets) {
-    const rows = rowsOf(parts, sheet, workbook);
+  for (const [id = "", name = ""] of new Map(sheets.map((sheet) => [sheet["r:id"], sheet.name]))) {
+    const rows = rowsOf(parts, related.get(id) ?? "", workbook);
     if (rows.length > 0) writer.heading(1, name);
     writeSheet(writer, rows);
   }
