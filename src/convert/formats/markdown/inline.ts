@@ -23,15 +23,11 @@ function addLink(href: string | undefined, links: Set<string>): void {
   if (href && /^https?:/.test(href)) links.add(href);
 }
 
-function resolve(reference: string, base?: string): string | undefined {
-  return URL.parse(reference, base)?.href;
-}
-
 function addBareLink(found: string, links: Set<string>): void {
   let end = found.length;
   const closers = found.includes("(") ? ".,;:!?*_'" : ".,;:!?*_')";
   while (closers.includes(found.charAt(end - 1))) end--;
-  addLink(resolve(found.slice(0, end)), links);
+  addLink(URL.parse(found.slice(0, end))?.href, links);
 }
 
 export function collectBareLinks(text: string, links: Set<string>): void {
@@ -50,7 +46,7 @@ export function absoluteLinks(prose: string, base: string, links: Set<string>): 
     if (whole[0] === "h") addBareLink(whole, links);
     // A place on the same page, or a template's variable, is left as it is.
     if (!written || written[0] === "#" || written.includes("{")) continue;
-    const href = resolve(decodeHTMLStrict(written.replace(/^<|>$|\\(?=[^\w\s])/g, "")), base);
+    const href = URL.parse(decodeHTMLStrict(written.replace(/^<|>$|\\(?=[^\w\s])/g, "")), base)?.href;
     if (match.index !== imageEnd && !whole.startsWith("<img")) addLink(href, links);
     if (!href || /^<?[a-z][a-z\d+.-]*:/i.test(written)) continue;
     result +=

@@ -54,3 +54,18 @@ it("takes a .md file for MDX only if it uses components", async () => {
   expect((await md("Gives List<T>.")).markdown).toBe("Gives List<T>.");
   expect((await md('import T from "t";\n\n<T>a</T>')).markdown).toBe("a");
 });
+
+it.each(['<Card\n  icon="a"\n/>', "- a\n\n  <Note>\n  b\n  </Note>", "<Note>a\n  b</Note>"])(
+  "keeps the indent of code and lists after the component in %j",
+  async (component) => {
+    const rest = "```yaml\na:\n  b: 1\n```\n\n- c\n  - d";
+    expect(await mdx(`${component}\n\n${rest}`)).toContain(rest);
+  },
+);
+
+it("leaves out the bytes of an embedded picture, but not in code", async () => {
+  const picture = `data:image/png;base64,${"iVBO".repeat(1000)}`;
+  expect((await md(`![a](${picture})\n\n[b]: <${picture}>\n\n    ${picture}`)).markdown).toBe(
+    `![a](data:image/png;base64,…)\n\n[b]: <data:image/png;base64,…>\n\n    ${picture}`,
+  );
+});

@@ -14,13 +14,18 @@ const HTML_ID = /<(?:a|h[1-6]|span)\s(?:[^<>]{0,200}\s)?(?:id|name)=["']([^"'<>]
 /** An empty anchor, or a MyST target, on the line above a heading. */
 const TARGET_ABOVE = /^(?:<a (?:id|name)=["']([^"'<>]+)["'] ?\/?>(?:<\/a>)?|\(([\w.:-]+)\)=)\s*(?![\s\S])/m;
 
+/** Editors paste pictures into the text, as megabytes that no one can read. */
+function withoutEmbeddedData(prose: string): string {
+  return prose.includes(";base64,") ? prose.replace(/;base64,[\w+/=]{200}[\w+/=]*/g, ";base64,…") : prose;
+}
+
 /** Adds Markdown to a document, with its headings as sections and its links made absolute. */
 export function writeMarkdown(writer: DocumentWriter, text: string, url: string, blocks = blocksOf(text)): void {
   writer.separate();
   for (const block of blocks) {
     let source = text.slice(block.start, block.end);
     if (block.kind === "heading") source = markHeading(writer, block, text);
-    writer.write(block.kind === "code" ? source : absoluteLinks(source, url, writer.links));
+    writer.write(block.kind === "code" ? source : absoluteLinks(withoutEmbeddedData(source), url, writer.links));
   }
 }
 

@@ -12,6 +12,8 @@ const JSX = new RegExp(
 const SHOWN = /\s(title|label|name|path|query|body|header|type|description|caption|href|to)=(?:"([^"]*)"|'([^']*)')/g;
 const ONLY_ATTRIBUTES = /^(?:\s+[\w:-]+(?:=(?:"[^"]*"|'[^']*'))?)*\s*\/?$/;
 const MAX_JSX_LENGTH = 20_000;
+/** Each costs a search for its end. After this many in one run of prose, the rest is kept as it is. */
+const MAX_FALSE_STARTS = 100;
 
 /** Whether a ".md" file is really MDX, as in Docusaurus: it imports components, or wraps blocks in them. */
 export function usesComponents(text: string, blocks: Block[]): boolean {
@@ -44,51 +46,64 @@ function shownText(attributes: string): string {
   return [lead, type && `(${type})`, shown.get("description") ?? shown.get("caption")].filter(Boolean).join(" ");
 }
 
+/** Where what begins with `found` ends, and what a reader sees of it. Undefined if it is only text after all. */
+function jsxAt(prose: string, start: number, found: string): { end: number; shown?: string } | undefined {
+  const from = start + found.length;
+  if (found[0] === "e") {
+    const length = findOutside(`${prose.slice(start, start + MAX_JSX_LENGTH)}\n\n`, 0, "\n\n");
+    return length < found.length ? undefined : { end: start + length };
+  }
+  if (found[0] === "{") {
+    const length = prose.slice(from, from + MAX_JSX_LENGTH).indexOf("*/}");
+    return length < 0 ? undefined : { end: from + length + 3 };
+  }
+  if (found[0] !== "<" || found.endsWith(">")) return { end: from };
+  const end = findOutside(prose, from, ">") + 1;
+  if (end === 0) return undefined;
+  const attributes = prose.slice(from, end - 1);
+  if (!attributes.includes("{") && !ONLY_ATTRIBUTES.test(attributes)) return undefined;
+  const shown = shownText(attributes);
+  return { end, shown: shown && /\S/.test(prose.charAt(end)) ? `${shown} ` : shown };
+}
+
 function withoutJsx(prose: string): string {
-  let [result, copied] = ["", 0];
+  let [result, copied, falseStarts] = ["", 0, 0];
   JSX.lastIndex = 0;
-  for (let match = JSX.exec(prose); match; match = JSX.exec(prose)) {
+  for (let match = JSX.exec(prose); match && falseStarts < MAX_FALSE_STARTS; match = JSX.exec(prose)) {
     const [found] = match;
     if (found[0] === "`" || found[0] === "\\") continue;
-    let [end, shown] = [JSX.lastIndex, ""];
-    if (found[0] === "e") {
-      end = findOutside(`${prose.slice(match.index, match.index + MAX_JSX_LENGTH)}\n\n`, 0, "\n\n") + match.index;
-    } else if (found[0] === "{") {
-      end += prose.slice(end, end + MAX_JSX_LENGTH).indexOf("*/}") + 3;
-      if (!prose.endsWith("*/}", end)) continue;
-    } else if (found[0] === "<" && !found.endsWith(">")) {
-      const attributes = prose.slice(end, Math.max(end, findOutside(prose, end, ">")));
-      end += attributes.length + 1;
-      if (prose[end - 1] !== ">" || !(attributes.includes("{") || ONLY_ATTRIBUTES.test(attributes))) continue;
-      shown = shownText(attributes);
-      if (shown && /\S/.test(prose.charAt(end))) shown += " ";
-    }
-    if (end < JSX.lastIndex) continue;
-    result += prose.slice(copied, match.index) + shown;
-    copied = JSX.lastIndex = end;
+    const jsx = jsxAt(prose, match.index, found);
+    if (jsx) {
+      result += prose.slice(copied, match.index) + (jsx.shown ?? "");
+      copied = JSX.lastIndex = jsx.end;
+    } else falseStarts++;
   }
   return (result + prose.slice(copied)).replace(/^[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n");
 }
 
+const indentOf = (line: string): number => line.search(/[^ \t]/);
+
 /** MDX as Markdown: no imports, exports or component tags. What components hold is kept, without their indent. */
 export function unwrapMdx(text: string): string {
-  /** Of the innermost component's content. Undefined until its first line is met. */
-  let indent: number | undefined = 0;
-  const outdent = (line: string, isCode: boolean): string => {
-    const own = line.search(/[^ \t]/);
+  /** The least indent since the last component opened or closed. */
+  let indent = 0;
+  const outdentProse = (line: string): string => {
+    const own = indentOf(line);
     if (own < 0) return line;
-    const tag = isCode ? null : /^<(\/?)[A-Z]/.exec(line.slice(own));
-    const isOneLiner = /\/>\s*$|.<\/[A-Z][\w.]*>\s*$/.test(line.slice(own));
-    indent ??= own;
-    const rest = line.slice(Math.min(own, tag?.[1] ? own : indent));
-    if (tag && !isOneLiner) indent = tag[1] ? own : undefined;
+    const tag = /^<(\/?)[A-Z]/.exec(line.slice(own));
+    indent = tag?.[1] ? own : Math.min(indent, own);
+    const rest = line.slice(indent);
+    if (tag && !tag[1] && !/\/>\s*$|.<\/[A-Z][\w.]*>\s*$/.test(line)) indent = Number.POSITIVE_INFINITY;
     return rest;
   };
   let markdown = "";
   for (const { kind, start, end } of blocksOf(text, { indentedCode: false })) {
     const lines = text.slice(start, end).split("\n");
-    const block = lines.map((line) => outdent(line, kind === "code")).join("\n");
-    markdown += kind === "code" ? block : withoutJsx(block);
+    if (kind === "code") {
+      // Never by more than its fence, since indent has a meaning in code.
+      indent = Math.min(indent, indentOf(lines[0] ?? ""));
+      markdown += lines.map((line) => line.slice(Math.min(indent, line.search(/[^ \t]|$/)))).join("\n");
+    } else markdown += withoutJsx(lines.map(outdentProse).join("\n"));
   }
   return markdown;
 }

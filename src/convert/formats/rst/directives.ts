@@ -26,6 +26,7 @@ const LABELS = new Map(
   }),
 );
 const OPTION = /^:[\w -]+:(?: |$)/;
+const SHOWN_OPTION = /^:(?:type|default|value): /;
 
 /** `lines` are those under the directive's own, without their indent. */
 export function renderDirective(fullName: string, argument: string, lines: string[]): Rendering {
@@ -34,10 +35,16 @@ export function renderDirective(fullName: string, argument: string, lines: strin
   const optionsStart = endOf(lines, 0, (line) => !!line && !OPTION.test(line));
   const head = [argument, ...lines.slice(0, optionsStart)];
   const body = lines.slice(headEnd);
+  const options = lines.slice(optionsStart, headEnd);
+  const option = (key: string): string =>
+    options
+      .find((line) => line.startsWith(`:${key}:`))
+      ?.slice(key.length + 2)
+      .trim() ?? "";
   if (SILENT.test(name)) return { kind: "markdown", markdown: "" };
   if (CODE.test(name)) {
     const hasLanguage = name.includes("code");
-    const code = [...(hasLanguage ? head.slice(1) : head), ...body].join("\n");
+    const code = [...(hasLanguage ? head.slice(1) : head), option("header") || [], body].flat().join("\n");
     return { kind: "markdown", markdown: fenced(code, hasLanguage ? argument : "") };
   }
   if (ENTRY.test(name) && argument) {
@@ -46,13 +53,18 @@ export function renderDirective(fullName: string, argument: string, lines: strin
       .join("\n")
       .replace(/\\\n\s*|(?<=[,(])\n\s*/g, " ")
       .split("\n");
-    return { kind: "entry", signatures: signatures.map((signature) => prefix + signature.trim()), body };
+    const facts = options.filter((line) => SHOWN_OPTION.test(line));
+    return {
+      kind: "entry",
+      signatures: signatures.map((signature) => prefix + signature.trim()),
+      body: [...facts, "", ...body],
+    };
   }
-  if (PLAIN.test(name)) {
-    const synopsis = lines.slice(0, headEnd).find((line) => line.startsWith(":synopsis:"));
-    return { kind: "content", lead: synopsis?.slice(":synopsis:".length).trim() ?? "", body };
+  if (PLAIN.test(name)) return { kind: "content", lead: option("synopsis"), body };
+  if (TITLED.test(name)) {
+    const title = head.join(" ").trim();
+    return { kind: "content", lead: title && `**${title}**`, body };
   }
-  if (TITLED.test(name)) return { kind: "content", lead: argument && `**${argument}**`, body };
   const label = LABELS.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1);
   if (label.endsWith("version")) {
     return { kind: "content", lead: `**${label} ${argument}**`, body: [...head.slice(1), ...body] };

@@ -15,7 +15,7 @@ export function namesOf(text: string): Names {
   const all = (pattern: RegExp): Map<string, string> =>
     new Map([...text.matchAll(pattern)].map(([, name = "", value = ""]) => [name.toLowerCase(), value]));
   return {
-    targets: all(/^[ \t]*\.\. _`?([^`:\n]+)`?:[ \t]*(?:\n[ \t]+)?(\S*[/.]\S*[^_\s])[ \t]*$/gm),
+    targets: all(/^[ \t]*\.\. _`?([^`:\n]+)`?:[ \t]*(?:\n[ \t]+)?([^\s/.]*[/.]\S*[^_\s])[ \t]*$/gm),
     substitutions: all(/^[ \t]*\.\. \|([^|\n]+)\| (?:replace:: (.{1,500}))?/gm),
   };
 }

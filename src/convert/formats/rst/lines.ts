@@ -1,7 +1,7 @@
 const indentOf = (line: string): number => line.search(/\S|$/);
 
-export function dedent(lines: string[]): string[] {
-  const indent = lines.reduce((least, line) => (line ? Math.min(least, indentOf(line)) : least), Infinity);
+export function dedent(lines: string[], most = Infinity): string[] {
+  const indent = lines.reduce((least, line) => (line ? Math.min(least, indentOf(line)) : least), most);
   return lines.map((line) => line.slice(indent));
 }
 

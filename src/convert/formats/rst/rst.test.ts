@@ -22,6 +22,10 @@ it.each([
   ["So::\n\n  ``a``\n    b\n\n.. a comment", "So:\n\n```\n``a``\n  b\n```"],
   ["- a\n\n  .. code-block:: sh\n     :linenos:\n\n     ls", "- a\n\n  ```sh\n  ls\n  ```"],
   [".. warning:: Hot\n   water.\n\n.. toctree::\n\n   a", "**Warning:** Hot\nwater."],
+  ["- So::\n\n    *a\n- .. code:: sh\n\n     ls", "- So:\n\n  ```\n  *a\n  ```\n\n- ```sh\n  ls\n  ```"],
+  [".. admonition:: Hot\n   water\n\n   Text", "**Hot water**\n\nText"],
+  [".. confval:: size\n   :no-index:\n   :default: ``4``\n\n   Text", "`size`\n\n- **default:** `4`\n\nText"],
+  [".. csv-table::\n   :header: a, b\n\n   1, 2", "```\na, b\n\n1, 2\n```"],
 ])("converts %j", async (text, markdown) => {
   expect((await rst(text)).markdown).toBe(markdown);
 });

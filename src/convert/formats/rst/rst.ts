@@ -57,13 +57,13 @@ class RstReader {
 
   private block(lines: string[], at: number, line: string): number {
     const end = endOf(lines, at + 1, isInside);
-    const inside = dedent(lines.slice(at + 1, end));
+    const inside = lines.slice(at + 1, end);
     const titleEnd = this.depth === 1 && this.title(lines, at, line);
     if (titleEnd) return titleEnd;
     const item = ITEM.exec(line);
     if (line[0] === " ") this.read(dedent(lines.slice(at, end)));
-    else if (/^(?:\.\.|__)(?: |$)/.test(line)) this.explicit(line.slice(3).trim(), inside);
-    else if (item) this.item(item, [line.slice(item[0].length), ...inside]);
+    else if (/^(?:\.\.|__)(?: |$)/.test(line)) this.explicit(line.slice(3).trim(), dedent(inside));
+    else if (item) this.item(item, line, inside);
     else if (TABLE.test(line) || line.startsWith(">>>")) {
       const blockEnd = endOf(lines, at, Boolean);
       this.emit(fenced(lines.slice(at, blockEnd).join("\n"), line[0] === ">" ? "pycon" : ""));
@@ -95,7 +95,9 @@ class RstReader {
     return literalEnd;
   }
 
-  private item([, bullet, number, field]: RegExpExecArray, lines: string[]): void {
+  private item([opening, bullet, number, field]: RegExpExecArray, first: string, rest: string[]): void {
+    // What stands further in than an item's text belongs to its first line, as code does. A field's body may stand anywhere.
+    const lines = [first.slice(opening.length), ...dedent(rest, field ? undefined : opening.length)];
     if (field && !lines.some(Boolean)) return;
     const outer = this.indent;
     const marker = bullet || field ? "- " : `${number === "#" ? 1 : number}. `;
