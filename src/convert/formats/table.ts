@@ -33,9 +33,13 @@ export function markdownTable(rows: Row[]): string {
 export function writeSheet(writer: DocumentWriter, sheet: Row[]): void {
   const filled = (row: Row): Row => Object.values(row).filter((cell) => cell?.trim());
   const rows = sheet.filter((row) => filled(row).length > 0);
+  // Above a column of row names the header is often empty, so that of two columns may be a lone cell too.
+  const isHeader = (row: Row, next: Row = []): boolean =>
+    filled(row).length > 1 ||
+    Boolean(row[1]?.trim() && next[0]?.trim() && next[1]?.trim() && filled(next).length === 2);
   const header = Math.max(
     0,
-    rows.findIndex((row) => filled(row).length > 1),
+    rows.findIndex((row, index) => isHeader(row, rows[index + 1])),
   );
   for (const row of rows.slice(0, header)) writer.block(oneLine(filled(row)[0] ?? ""));
   writer.block(markdownTable(rows.slice(header)));

@@ -20,6 +20,7 @@ it.each([
     "package p\ntype Pool interface {\n\tGet() T\n}\nfunc (p *P) Get() T {\n}\n",
     ["1 type Pool interface", "2 Get() T", "1 func (p *P) Get() T"],
   ],
+  ["a.go", "package p\nfunc (a A) Get() {}\nfunc (b B) Get() {}\n", ["1 func (a A) Get()", "1 func (b B) Get()"]],
   [
     "a.rs",
     "struct P;\n/// Doc.\nimpl Get for P {\n  #[inline]\n  fn get() {}\n}",

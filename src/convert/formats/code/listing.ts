@@ -19,6 +19,17 @@ const LINE_COMMENT = /^(?:\/\/(?!!)|#(?![!\w]))/;
 
 const lineStart = (source: string, at: number): number => (at > 0 ? source.lastIndexOf("\n", at - 1) + 1 : 0);
 
+/** The start of the block comment that ends before `end`, if it has its lines to itself. */
+function blockCommentStart(source: string, end: number, floor: number): number | undefined {
+  for (let lineEnd = end; lineEnd > floor; ) {
+    const at = lineStart(source, lineEnd - 1);
+    if (/^[ \t]*\/\*/.test(source.slice(at, lineEnd)))
+      return source.indexOf("*/", at) === source.lastIndexOf("*/", end - 2) ? at : undefined;
+    lineEnd = at;
+  }
+  return undefined;
+}
+
 /** The start of the comments that stand right above a line, after `floor`. */
 function commentStart(source: string, from: number, floor: number): number {
   let start = from;
@@ -27,13 +38,11 @@ function commentStart(source: string, from: number, floor: number): number {
     at = lineStart(source, end - 1);
     const line = source.slice(at, end).trim();
     if (line.endsWith("*/")) {
-      const above = source.slice(floor, end);
-      const openers = [...above.matchAll(/^[ \t]*\/\*/gm)];
-      const opener = openers.at(-1)?.index;
-      if (opener === undefined || above.indexOf("*/", opener) < above.lastIndexOf("*/")) break;
+      const opener = blockCommentStart(source, end, floor);
+      if (opener === undefined) break;
       // A doc comment may be a blank line away; a licence is not the first definition's.
-      if (end < start && (floor + opener === 0 || !above.includes("/**", opener))) break;
-      at = floor + opener;
+      if (end < start && (opener === 0 || !source.slice(opener, end).includes("/**"))) break;
+      at = opener;
     } else if (line === "") continue;
     else if (end < start || !LINE_COMMENT.test(line)) break;
     if (at >= floor) start = at;
@@ -57,7 +66,11 @@ export function listingOf(source: string, language: string, definitions: Definit
     if (start < nextLine) continue;
     const begin = commentStart(source, lineStart(source, start), nextLine);
     const previous = definitions[index - 1];
-    const isOverload = previous?.name === name && previous.level === level && previous.signature.includes("(");
+    const isOverload =
+      previous?.name === name &&
+      previous.owner === owner &&
+      previous.level === level &&
+      previous.signature.includes("(");
     const isCommented = begin < lineStart(source, start);
     for (; nextLine <= start; line++) nextLine = source.indexOf("\n", nextLine) + 1 || source.length + 1;
     // The comment on a function's first signature speaks for the others.

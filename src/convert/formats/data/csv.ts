@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import type { Document } from "../../../core/document.ts";
 import type { ConvertInput } from "../../input.ts";
+import { fileNameOf } from "../file-name.ts";
 import { writeSheet } from "../table.ts";
 import { textOf } from "../text-of.ts";
 import { DocumentWriter } from "../writer.ts";
@@ -17,13 +18,19 @@ function cellsOf(line: string, delimiter: string): string[] {
   return errors.length > 0 ? line.split(delimiter) : (data[0] ?? []);
 }
 
+/** Commas are common in the cells of a file that is named for its tabs. */
+function delimiterOf(text: string, { url, contentType = "" }: ConvertInput): string {
+  const isTsv = /\.tsv$/i.test(fileNameOf(url)) || contentType.includes("tab-separated");
+  if (isTsv && fitOf(text, "\t") > 0) return "\t";
+  return ["\t", ";", ",", "|"].reduce((best, next) => (fitOf(text, next) > fitOf(text, best) ? next : best));
+}
+
 export function convertCsv(input: ConvertInput): Document {
   const whole = textOf(input);
   // Excel's way to name the delimiter.
   const [hint = "", named] = /^"?sep=(.)"?\n/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
-  const delimiter =
-    named ?? ["\t", ";", ",", "|"].reduce((best, next) => (fitOf(text, next) > fitOf(text, best) ? next : best));
+  const delimiter = named ?? delimiterOf(text, input);
   const quoted = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
   // After a stray quote the rest of the file would be one cell, so each line is then read alone.
   const rows = quoted.errors.length > 0 ? text.split("\n").map((line) => cellsOf(line, delimiter)) : quoted.data;

@@ -10,9 +10,14 @@ it.each([
   ["name\tprice\t\na|b\t1,5\t", TABLE],
   ["sep=;\nname;price\na|b;1,5", TABLE],
   ["Prices, 2024\n\nname;price\na|b;1,5", `Prices, 2024\n\n${TABLE}`],
+  [",price\n0,5", "|  | price |\n|---|---|\n| 0 | 5 |"],
   ['a\tb\n"c\td\ne\tf', '| a | b |\n|---|---|\n| "c | d |\n| e | f |'],
 ])("reads the table %j", async (text, markdown) => {
   expect((await convertFile("a.csv", text)).markdown).toBe(markdown);
+});
+
+it("parts a TSV file at its tabs, however many commas it has", async () => {
+  expect((await convertFile("a.tsv", "a\tb,c,d\ne\tf,g,h")).markdown).toBe("| a | b,c,d |\n|---|---|\n| e | f,g,h |");
 });
 
 it("spreads minified JSON without changing a number", async () => {
@@ -77,4 +82,9 @@ it.each([
   expect(sectionText(document, "GET /nodes/{id}: Read")).toContain(
     "- `id` (string, in path, required)\n\nResponses:\n- `200` (Node): Found\n  - `id` (integer, required)\n  - `next` (Node)",
   );
+});
+
+it("gives an API's version as it was written", async () => {
+  const { markdown } = await convertFile("a.yaml", "openapi: 3.0.0\ninfo: { version: 1.10 }\npaths: {}");
+  expect(markdown).toContain("Version 1.10");
 });

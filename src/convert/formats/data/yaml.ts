@@ -14,7 +14,7 @@ export async function convertYaml(input: ConvertInput): Promise<Document> {
   const text = textOf(input);
   const keys = [...text.matchAll(TOP_KEY)].map((match) => ({ name: match[2] ?? "", start: match.index }));
   if (keys.some(({ name }) => name === "openapi" || name === "swagger")) {
-    const { parseDocument } = (await import("yaml")).default;
+    const { isScalar, parseDocument } = (await import("yaml")).default;
     const parsed = parseDocument(text, { merge: true, uniqueKeys: false, logLevel: "error" });
     const [error] = parsed.errors;
     if (error && OPENAPI_VERSION.test(text)) {
@@ -23,6 +23,9 @@ export async function convertYaml(input: ConvertInput): Promise<Document> {
         error.code,
       );
     }
+    // Version 1.10 is not the number 1.1.
+    const version = parsed.getIn(["info", "version"], true);
+    if (isScalar(version) && typeof version.value === "number") version.value = version.source;
     const value: unknown = !error && parsed.toJS({ maxAliasCount: 10_000 });
     if (isOpenApi(value)) return openApiDocument(value, input.url);
   }
