@@ -5,16 +5,24 @@ import type { ConvertInput } from "../input.ts";
 import { charsetOf } from "./charset.ts";
 import { unreadable } from "./limits.ts";
 
-/** A text file's content, with "\n" for each line end. */
-export function textOf({ bytes, contentType }: Pick<ConvertInput, "bytes" | "contentType">): string {
+type Text = Pick<ConvertInput, "bytes" | "contentType">;
+
+/** With "\n" for each line end. For a settings file, where a stray byte in a comment must not cost the other lines. */
+export function lenientTextOf({ bytes, contentType }: Text): string {
   const text = decodeBuffer(bufferOf(bytes), {
     defaultEncoding: "utf-8",
     transportLayerEncodingLabel: charsetOf(contentType),
     // Only a byte order mark: a <meta charset> in these files is an example, not a declaration.
     maxBytes: 3,
   });
-  if (text.includes("\0")) throw unreadable("it is binary, not text");
-  // Letters that could not be read must not be stored as if they had been.
-  if (text.includes("\uFFFD") && !isUtf8(bytes)) throw unreadable("it is not valid UTF-8; save it in that encoding");
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** The text of a page. Letters that could not be read must not be stored as if they had been. */
+export function textOf(input: Text): string {
+  const text = lenientTextOf(input);
+  if (text.includes("\0")) throw unreadable("it is binary, not text");
+  if (text.includes("\uFFFD") && !isUtf8(input.bytes))
+    throw unreadable("it is not valid UTF-8; save it in that encoding");
+  return text;
 }

@@ -59,6 +59,12 @@ it("obeys nested .gitignore files and those above, however they were saved", asy
   expect(pathsOf(urlOf(top, "docs/out"), await readSource(urlOf(top, "docs/out")))).toEqual(["c.md"]);
 });
 
+it("obeys a .gitignore that has a comment in an older encoding", async () => {
+  const ignoreFile = Buffer.from("# Clés\nkeys.json\n", "latin1");
+  const url = urlOf(scratch({ ".gitignore": ignoreFile, "keys.json": '{ "key": 1 }', "a.md": "A" }));
+  expect(pathsOf(url, await readSource(url))).toEqual(["a.md"]);
+});
+
 it("refreshes only what changed, and calls gone or ignored files missing", async () => {
   const folder = scratch({ "same.md": "A", "touched.md": "B", "edited.md": "C", "gone.md": "D", "ignored.md": "E" });
   const url = urlOf(folder);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { textOf } from "../../convert/formats/text-of.ts";
+import { lenientTextOf } from "../../convert/formats/text-of.ts";
 import { foldersUpFrom } from "../allowed-path.ts";
 import { loadFile } from "./local-file.ts";
 
@@ -13,7 +13,7 @@ const wayTo = (path: string, folder: string): string => relative(folder, path).r
 
 export async function withIgnoreFile(rules: IgnoreRules, folder: string, name = ".gitignore"): Promise<IgnoreRules> {
   const text = await loadFile(join(folder, name))
-    .then((bytes) => textOf({ bytes }))
+    .then((bytes) => lenientTextOf({ bytes }))
     .catch(() => "");
   if (!text) return rules;
   return [{ folder, patterns: newPatterns().add(text) }, ...rules];

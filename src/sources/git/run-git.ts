@@ -26,8 +26,12 @@ export function startGit(setting: GitSetting, args: string[], signal: AbortSigna
   // A git that fails early closes its input; its exit code tells why.
   child.stdin.on("error", () => {});
   const kill = (): void => {
-    if (child.pid && child.exitCode === null && child.signalCode === null)
-      process.kill(HAS_GROUPS ? -child.pid : child.pid, "SIGKILL");
+    try {
+      if (child.pid && child.exitCode === null && child.signalCode === null)
+        process.kill(HAS_GROUPS ? -child.pid : child.pid, "SIGKILL");
+    } catch {
+      // It has just ended. In an abort listener, an error would end this process.
+    }
     // A helper that left the group, such as a shared ssh connection, may hold the pipes open.
     child.stdout.destroy();
     child.stderr.destroy();

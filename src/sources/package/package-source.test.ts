@@ -9,7 +9,10 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { scratch } from "../../../test/support/scratch.ts";
 import { serveSite } from "../../../test/support/site.ts";
 import { below, makeRepository, readSource, serveRepository } from "../../../test/support/sources.ts";
+import { NO_GRANTS } from "../../core/grants.ts";
+import { createNetwork } from "../../net/network.ts";
 import { installedUrlOf } from "./address.ts";
+import { pypiRelease } from "./pypi.ts";
 import { repositoryAddressOf } from "./repository-docs.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -103,7 +106,18 @@ describe("npm", () => {
   it("adds the repository's docs at the tag, and does not lose them while it is down", async () => {
     const repository = makeRepository();
     repository.commit(
-      { "docs/guide.md": "Old", "docs/ja/guide.md": "古い", "packages/other/docs/a.md": "A", "src/a.md": "A" },
+      {
+        "docs/guide.md": "Old",
+        "docs/i18n/plurals.md": "A",
+        "docs/templates/tags.md": "A",
+        "docs/themes/dark.md": "A",
+        "docs/templates/page.html": "A",
+        "docs/i18n/fr/guide.md": "Vieux",
+        "docs/ja/guide.md": "古い",
+        "templates/app/docs/a.md": "A",
+        "packages/other/docs/a.md": "A",
+        "src/a.md": "A",
+      },
       "pool@1.0.0",
     );
     repository.commit({ "docs/guide.md": "New" }, "other@1.0.0");
@@ -117,6 +131,9 @@ describe("npm", () => {
     expect(first.pages).toEqual({
       "npm:/pool/README.md": expect.any(String),
       [`${url}/docs/guide.md`]: expect.stringContaining("Old"),
+      [`${url}/docs/i18n/plurals.md`]: "A",
+      [`${url}/docs/templates/tags.md`]: "A",
+      [`${url}/docs/themes/dark.md`]: "A",
     });
     isDown = true;
     const { readings } = await readSource("npm:pool@1.0.0", { grants, known: first.readings });
@@ -181,6 +198,37 @@ describe.each(["json", "html"])("PyPI, listed as %s", (format) => {
     await expect(readSource("pypi:my-pool@2.0")).rejects.toThrow("no version 2.0");
     routes["/files/my_pool-1.0-py3-none-any.whl"] = { body: zipSync({}) };
     await expect(readSource("pypi:my-pool@1.0")).rejects.toThrow("sha256");
+  });
+});
+
+describe("a PyPI release", () => {
+  async function releaseAmong(versions, metadata = METADATA) {
+    const body = zipSync({ "pool-1.dist-info/METADATA": Buffer.from(metadata, "latin1") });
+    const files = versions.map((version) => ({ filename: `pool-${version}-py3-none-any.whl`, url: "/wheel" }));
+    const { origin } = await serveSite({ "/pool/": json({ files }), "/wheel": { body } });
+    vi.stubEnv("PIP_INDEX_URL", origin);
+    const network = createNetwork({ pageTimeoutMs: 5000 });
+    const request = { grants: NO_GRANTS, stop: new AbortController().signal };
+    return pypiRelease("pool", "latest", { network, request }).finally(() => network.close());
+  }
+
+  it.each([
+    ["1.0.1", "1.0.post1"],
+    ["1.0.post1", "1.0"],
+    ["1.10", "1.9.post2"],
+  ])("%s is later than %s", async (later, earlier) => {
+    expect((await releaseAmong([earlier, later])).version).toBe(later);
+  });
+
+  it("names its repository, not its other pages, also in an older encoding", async () => {
+    const links = [
+      "Bug Reports, https://bugs.example.com/pool",
+      "Chat: Gitter, https://chat.example.com/pool",
+      "GitHub: issues, https://github.com/a/pool/issues",
+      "GitHub: repo, https://github.com/a/pool",
+    ];
+    const metadata = `Author: René\n${links.map((link) => `Project-URL: ${link}\n`).join("")}`;
+    expect((await releaseAmong(["1"], metadata)).repository).toEqual({ url: "https://github.com/a/pool" });
   });
 });
 

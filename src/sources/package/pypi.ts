@@ -86,11 +86,16 @@ function versionOf({ filename }: Listed, name: string): string | undefined {
   return parts.find((_, index) => index > 0 && pypiNameOf(parts.slice(0, index).join("-")) === name);
 }
 
+/** By the release's numbers first, since 1.0.post1 comes before 1.0.1. */
+function newestFirst(a: string, b: string): number {
+  const compare = (one: string, other: string): number => other.localeCompare(one, "en", { numeric: true });
+  const numbersOf = (version: string): string => /^\d+(?:\.\d+)*/.exec(version)?.[0] ?? "";
+  return compare(numbersOf(a), numbersOf(b)) || compare(a, b);
+}
+
 function chooseVersion(name: string, wanted: string, listed: Listed[]): string {
   const versionsOf = (files: Listed[]): string[] =>
-    [...new Set(files.flatMap((file) => versionOf(file, name) ?? []))].sort((a, b) =>
-      b.localeCompare(a, "en", { numeric: true }),
-    );
+    [...new Set(files.flatMap((file) => versionOf(file, name) ?? []))].sort(newestFirst);
   // A yanked release is still given to whoever asks for exactly it.
   const exact = versionsOf(listed).find((version) => canonical(version) === canonical(wanted));
   const offered = versionsOf(listed.filter(({ yanked }) => !yanked));

@@ -1,5 +1,5 @@
 import type { ArchiveEntry } from "../../convert/formats/archive.ts";
-import { textOf } from "../../convert/formats/text-of.ts";
+import { lenientTextOf } from "../../convert/formats/text-of.ts";
 
 export interface PythonMetadata {
   /** The long description, which is the project's README. */
@@ -10,7 +10,7 @@ export interface PythonMetadata {
 
 /** Reads a wheel's METADATA or a source release's PKG-INFO: mail headers, then the description. */
 export function pythonMetadataOf(bytes: Uint8Array): PythonMetadata {
-  const [, head = "", body = ""] = /^(.*?)(?:\n\n(.*))?$/s.exec(textOf({ bytes })) ?? [];
+  const [, head = "", body = ""] = /^(.*?)(?:\n\n(.*))?$/s.exec(lenientTextOf({ bytes })) ?? [];
   const fields = (name: string): string[] =>
     [...head.matchAll(new RegExp(`^${name}: *(.*(?:\\n[ \\t].*)*)`, "gim"))].map(([, value = ""]) => value);
   // Before metadata 2.1 the description was a header, each line after the first indented by eight characters.
@@ -20,7 +20,7 @@ export function pythonMetadataOf(bytes: Uint8Array): PythonMetadata {
   const ending = /markdown/i.test(type) ? "md" : /plain/i.test(type) ? "txt" : "rst";
   const links = [...fields("Project-URL"), ...fields("Home-page").map((url) => `Homepage, ${url}`)]
     .map((link) => /^([^,]*),\s*(\S+)/.exec(link) ?? [])
-    .filter(([, label = ""]) => /source|repo|code$|git|home/i.test(label))
+    .filter(([, label = ""]) => /\b(?:source|repo(?:sitory)?\b|git(?:hub|lab)?\b|home)|code$/i.test(label))
     .map(([, label = "", url = ""]) => ({ url, isSource: !/home/i.test(label) }));
   return {
     readme: { path: `README.${ending}`, bytes: new TextEncoder().encode(description) },

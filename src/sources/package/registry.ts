@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse as parseIni } from "ini";
-import { textOf } from "../../convert/formats/text-of.ts";
+import { lenientTextOf } from "../../convert/formats/text-of.ts";
 import { DogearError } from "../../core/errors.ts";
 import { pathEnd } from "../../net/http-url.ts";
 import type { Network, Reply } from "../../net/network.ts";
@@ -26,7 +26,7 @@ export interface Fetcher {
 }
 
 function iniFile(path: string): ReturnType<typeof parseIni> {
-  return existsSync(path) ? parseIni(textOf({ bytes: readFileSync(path) })) : {};
+  return existsSync(path) ? parseIni(lenientTextOf({ bytes: readFileSync(path) })) : {};
 }
 
 function registryAt(setting: string): Registry {

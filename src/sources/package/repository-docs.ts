@@ -2,15 +2,18 @@ import { posix } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { FileSet } from "../files/file-set.ts";
 import { type GitAddress, gitAddressOf } from "../git/address.ts";
+import { PUBLIC_FORGES } from "../git/forges.ts";
 import { nameOfRelease } from "../git/refs.ts";
 import { openRepository, pageRootOf, pageUrlOf } from "../git/repository.ts";
 import type { SourceRequest, SourceServices } from "../source.ts";
 import type { Release } from "./release.ts";
 import { isDoc, isInDocsFolder } from "./select.ts";
 
-/** Docs of other versions, in other languages, or of sample projects. */
-const OTHER_DOCS =
-  /(?:^|\/)(?:versioned_docs|i18n|locales?|translations?|blog|templates?)\/|(?:^|\/)examples?\/.*docs?\/|(?:^|\/)docs?\/(?:(?:zh|ja|ko|fr|de|es|pt|ru|tr|uk|fa|vi|it|pl|nl|ar|he)(?:[-_]\w{2,4})?)\//i;
+const OLD_DOCS_OR_NEWS = /(?:^|\/)(?:versioned_docs|blog)\//i;
+const SAMPLE_PROJECT = /(?:^|\/)(?:examples?|templates?)\/.*docs?\//i;
+/** Only a language's folder shows it: docs/i18n/plurals.md is about the library. */
+const TRANSLATION =
+  /(?:^|\/)(?:(?:i18n|locales?|translations?)\/(?!en\b)[a-z]{2}|docs?\/(?:zh|ja|ko|fr|de|es|pt|ru|tr|uk|fa|vi|it|pl|nl|ar|he))(?:[-_]\w{2,4})?\//i;
 const ANOTHER_PACKAGE = /^(?:packages|libs|crates)\/(?!(?:docs?|documentation|website|site)\/)/;
 
 /** A package's word is not trusted: only an http(s) address is ever fetched, never a path or an ssh host. */
@@ -24,7 +27,9 @@ export function repositoryAddressOf(link: string, isSource = true): GitAddress |
   url.username = "";
   url.password = "";
   try {
-    return gitAddressOf(url) ?? (isSource ? gitAddressOf(new URL(`git+${url.href}`)) : undefined);
+    // On a known host, what is not a repository's page is its issues or the like.
+    const mayBeRemote = isSource && !Object.hasOwn(PUBLIC_FORGES, url.hostname);
+    return gitAddressOf(url) ?? (mayBeRemote ? gitAddressOf(new URL(`git+${url.href}`)) : undefined);
   } catch {
     return undefined;
   }
@@ -32,7 +37,9 @@ export function repositoryAddressOf(link: string, isSource = true): GitAddress |
 
 /** The package's own docs folder, or else the repository's. */
 function docsAmong(paths: string[], folder: string): string[] {
-  const docs = paths.filter((path) => isInDocsFolder(path) && isDoc(path) && !OTHER_DOCS.test(path));
+  const isOther = (path: string): boolean =>
+    [OLD_DOCS_OR_NEWS, SAMPLE_PROJECT, TRANSLATION].some((kind) => kind.test(path));
+  const docs = paths.filter((path) => isInDocsFolder(path) && isDoc(path) && !isOther(path));
   const own = folder === "." ? [] : docs.filter((path) => path.startsWith(`${folder}/`));
   return own.length > 0 ? own : docs.filter((path) => !ANOTHER_PACKAGE.test(path));
 }

@@ -24,7 +24,9 @@ function isForUsers(path: string): boolean {
 export function isDoc(path: string): boolean {
   if (kindOfFile(path) !== "page" || !isForUsers(path) || PAPERWORK.test(path) || TRANSLATED_README.test(path))
     return false;
-  if (/(?:^|\/)(?:_static|_templates|_build|_?themes?)\/|requirements[^/]*\.txt$/.test(path)) return false;
+  if (/(?:^|\/)(?:_static|_templates|_build|_themes?)\/|requirements[^/]*\.txt$/.test(path)) return false;
+  // A docs site's own layout, whereas docs/themes/dark.md is about the library.
+  if (/(?:^|\/)(?:templates?|themes?)\//.test(path) && /\.html?$/.test(path)) return false;
   return /\.(?:mdx?|markdown|rst|adoc)$|^(?:readme|changelog|changes|llms)[^/]*$/i.test(path) || isInDocsFolder(path);
 }
 

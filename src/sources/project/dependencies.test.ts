@@ -2,8 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { dogear } from "../../../test/support/dogear.ts";
 import { scratch } from "../../../test/support/scratch.ts";
 import { installedDependency, projectDependencies } from "./dependencies.ts";
+import { NO_VERSION } from "./dependency.ts";
 
 beforeEach(() => {
   for (const name of ["VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"]) vi.stubEnv(name, "");
@@ -136,4 +138,19 @@ it("finds one dependency by any spelling, and follows an upgrade", async () => {
   expect((await installedDependency(folder, "Flask_Login")).version).toBe("0.6.3");
   writeFileSync(join(folder, "node_modules/zod/package.json"), '{ "version": "4.10.0" }');
   expect((await installedDependency(folder, "zod")).version).toBe("4.10.0");
+});
+
+it("reads a requirements file that has a comment in an older encoding", async () => {
+  const folder = scratch({ "requirements.txt": Buffer.from("# Dépendances\na==1", "latin1") });
+  expect((await projectDependencies(folder)).dependencies).toMatchObject([{ url: "pypi:a@1" }]);
+});
+
+it("reads pnpm's files in the built program too", async () => {
+  const cwd = scratch({
+    "package.json": "{}",
+    "pnpm-workspace.yaml": "packages: [app]",
+    "pnpm-lock.yaml": "importers: { app: {} }",
+    "app/package.json": '{ "dependencies": { "a": "^1" } }',
+  });
+  expect(await dogear().json(["sync"], { cwd })).toEqual([{ name: "a", status: "skipped", reason: NO_VERSION }]);
 });

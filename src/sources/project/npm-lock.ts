@@ -40,7 +40,7 @@ function parsePackageLock(text: string): LockedVersion {
 }
 
 async function pnpmParser(): Promise<(text: string) => LockedVersion> {
-  const { parseAllDocuments } = await import("yaml");
+  const { parseAllDocuments } = (await import("yaml")).default;
   return (text) => {
     // A document about pnpm's own version may come first.
     const document = parseAllDocuments(text, { uniqueKeys: false }).at(-1);

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { textOf } from "../../convert/formats/text-of.ts";
+import { lenientTextOf } from "../../convert/formats/text-of.ts";
 import { DogearError, messageOf } from "../../core/errors.ts";
 
 function stampOf(path: string): string | undefined {
@@ -23,7 +23,7 @@ export class ProjectFiles {
   /** Undefined where there is no such file. */
   read<T>(path: string, parse: (text: string) => T): T | undefined {
     try {
-      return this.has(path) ? parse(textOf({ bytes: readFileSync(path) })) : undefined;
+      return this.has(path) ? parse(lenientTextOf({ bytes: readFileSync(path) })) : undefined;
     } catch (error) {
       throw new DogearError("validation", `${path} cannot be read: ${messageOf(error).split("\n")[0]}`);
     }

@@ -14,7 +14,7 @@ export async function workspaceFolders(
 ): Promise<string[]> {
   const pnpmFile = join(root, "pnpm-workspace.yaml");
   const fromPnpm: string[] | undefined = files.has(pnpmFile)
-    ? files.read(pnpmFile, (await import("yaml")).parse)?.packages
+    ? files.read(pnpmFile, (await import("yaml")).default.parse)?.packages
     : undefined;
   const patterns = (fromPnpm ?? declared ?? []).map((pattern) => pattern.replace(/\/$/, ""));
   const isExcluded = picomatch(
