@@ -3,9 +3,9 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DogearError } from "../core/errors.ts";
-import { pathOfFileUrl } from "./allowed-path.ts";
 import { gitAddressOf, sshUrlOf } from "./git/address.ts";
 import { packageAddressOf } from "./package/address.ts";
+import { pathOfFileUrl } from "./paths.ts";
 
 export interface Location {
   kind: "web" | "folder" | "git" | "package";

@@ -1,12 +1,13 @@
 import { dirname } from "node:path";
 import { DogearError } from "../core/errors.ts";
 import type { Grants } from "../core/grants.ts";
-import { allowedPath, pathOfFileUrl } from "./allowed-path.ts";
+import { allowedPath } from "./allowed-path.ts";
 import { allowedRemote, gitFolderOf, targetOf } from "./git/access.ts";
 import { gitAddressOf } from "./git/address.ts";
 import { type Location, locateSource } from "./locate.ts";
 import { packageAddressOf } from "./package/address.ts";
 import { typesFolderOf } from "./package/node-modules.ts";
+import { pathOfFileUrl } from "./paths.ts";
 import type { Source, SourceRequest, SourceServices } from "./source.ts";
 
 type Opener = (request: SourceRequest, services: SourceServices) => Promise<Source>;

@@ -1,11 +1,12 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join } from "node:path";
 import { archiveEntries } from "../../convert/formats/archive.ts";
 import { DogearError, messageOf } from "../../core/errors.ts";
-import { allowedPath, isInside, pathOfFileUrl } from "../allowed-path.ts";
+import { allowedPath } from "../allowed-path.ts";
 import { encodePath, FileSet, type SourceFile } from "../files/file-set.ts";
 import { fileSource } from "../files/file-source.ts";
 import { kindOfFile, whyFileIsLeftOut, whyMemberIsLeftOut } from "../files/left-out.ts";
+import { isInside, pathOfFileUrl, wayTo } from "../paths.ts";
 import type { Source, SourceRequest, SourceServices } from "../source.ts";
 import { localFile } from "./local-file.ts";
 import { walkFolder } from "./walk.ts";
@@ -34,7 +35,7 @@ async function addFolder(set: FileSet, { url, stop }: SourceRequest, root: strin
   }
   for (const path of walk.links) {
     const target = targetOf(join(root, path), root);
-    const way = target && relative(root, target).replaceAll(sep, "/");
+    const way = target && wayTo(target, root);
     // A link is a page only for a file that would be one but for its hidden folder, such as .github/README.md.
     const isPage = way && /(?:^|\/)\..*\//.test(way) && isProse(way) && isProse(path);
     if (target && isPage) set.files.set(urlOf(path), localFile(path, target));

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { lenientTextOf } from "../../convert/formats/text-of.ts";
-import { foldersUpFrom } from "../allowed-path.ts";
+import { foldersUpFrom, wayTo } from "../paths.ts";
 import { loadFile } from "./local-file.ts";
 
 /** The .gitignore files that apply in a folder, nearest first: the first with an opinion decides. */
 export type IgnoreRules = { folder: string; patterns: Ignore }[];
 
 const newPatterns = (): Ignore => ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true });
-const wayTo = (path: string, folder: string): string => relative(folder, path).replaceAll(sep, "/");
 
 export async function withIgnoreFile(rules: IgnoreRules, folder: string, name = ".gitignore"): Promise<IgnoreRules> {
   const text = await loadFile(join(folder, name))

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DogearError } from "../../core/errors.ts";
 import type { Grants } from "../../core/grants.ts";
-import { allowedPath, pathOfFileUrl } from "../allowed-path.ts";
+import { allowedPath } from "../allowed-path.ts";
 import { mayUseCredentials } from "../credentials.ts";
+import { pathOfFileUrl } from "../paths.ts";
 import type { SourceServices } from "../source.ts";
 
 /** Where a local repository keeps its objects. A worktree's or submodule's .git is a file that names another folder. */

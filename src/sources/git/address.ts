@@ -1,5 +1,5 @@
 import { DogearError } from "../../core/errors.ts";
-import { pathOfFileUrl } from "../allowed-path.ts";
+import { pathOfFileUrl } from "../paths.ts";
 import { type Forge, forgeOf, PUBLIC_FORGES, parseForgePath } from "./forges.ts";
 
 export interface GitAddress {

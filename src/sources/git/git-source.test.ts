@@ -8,8 +8,8 @@ import { serveSite } from "../../../test/support/site.ts";
 import { below, makeRepository, readSource, serveRepository, statusOf } from "../../../test/support/sources.ts";
 import { gitAddressOf } from "./address.ts";
 import { environmentOf, optionsOf } from "./environment.ts";
+import { pageUrlOf } from "./page-url.ts";
 import { chooseRef } from "./refs.ts";
-import { pageUrlOf } from "./repository.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 

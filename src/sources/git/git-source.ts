@@ -5,8 +5,9 @@ import { fileSource } from "../files/file-source.ts";
 import { whyMemberIsLeftOut } from "../files/left-out.ts";
 import type { Source, SourceRequest, SourceServices } from "../source.ts";
 import { type GitAddress, gitAddressOf } from "./address.ts";
+import { pageRootOf, pageUrlOf } from "./page-url.ts";
 import { chooseRef } from "./refs.ts";
-import { openRepository, pageRootOf, pageUrlOf, type Repository, type TreeEntry } from "./repository.ts";
+import { openRepository, type Repository, type TreeEntry } from "./repository.ts";
 
 export async function openGitSource(request: SourceRequest, services: SourceServices): Promise<Source> {
   const address = gitAddressOf(new URL(request.url));

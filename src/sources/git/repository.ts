@@ -1,13 +1,12 @@
 import { DogearError } from "../../core/errors.ts";
 import { mayUseCredentials } from "../credentials.ts";
-import { encodePath, type SourceFile, sizeFault } from "../files/file-set.ts";
+import { type SourceFile, sizeFault } from "../files/file-set.ts";
 import type { SourceRequest, SourceServices } from "../source.ts";
 import { allowedRemote } from "./access.ts";
 import type { GitAddress } from "./address.ts";
 import { blobReader, type ReadBlob } from "./blob-reader.ts";
-import { fileViewOf, wikiViewOf } from "./forges.ts";
 import { parseRefs, type Ref, type Refs } from "./refs.ts";
-import { GitFailure, type GitProcess, runGit, startGit } from "./run-git.ts";
+import { GitFailure, runGit, startGit } from "./run-git.ts";
 import { makeTemporaryFolder, removeTemporaryFolder } from "./temporary-folder.ts";
 
 const FETCH_TIMEOUT_MS = 600_000;
@@ -27,18 +26,6 @@ export interface Repository {
   /** The content of all these files is fetched in one go, when the first is loaded. */
   filesOf(entries: TreeEntry[]): SourceFile[];
   close(): Promise<void>;
-}
-
-/** Every page of a repository is below this URL. */
-export function pageRootOf({ home, remote }: GitAddress): string {
-  return home?.url ?? `git+${remote}`;
-}
-
-export function pageUrlOf(address: GitAddress, ref: Ref, path: string): string {
-  const { home } = address;
-  if (!home) return `${pageRootOf(address)}/${encodePath(path)}`;
-  if (home.isWiki) return home.url + wikiViewOf(home.forge, encodePath(path));
-  return home.url + fileViewOf(home.forge, { ...ref, name: encodePath(ref.name) }, encodePath(path));
 }
 
 export async function openRepository(
@@ -72,7 +59,7 @@ export async function openRepository(
     const missing = [...objects.matchAll(/^\?(\w+)$/gm)].map(([, id = ""]) => id).filter((id) => ids.has(id));
     const fetchBlobs = ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, "--filter=blob:none", "--stdin", "origin"];
     if (missing.length > 0) await git(fetchBlobs, missing.join("\n"));
-    const reader: GitProcess = startGit(setting, ["cat-file", "--batch"], closing.signal);
+    const reader = startGit(setting, ["cat-file", "--batch"], closing.signal);
     running.add(reader.ended);
     return blobReader(reader);
   }

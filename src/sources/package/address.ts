@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DogearError } from "../../core/errors.ts";
-import { pathOfFileUrl } from "../allowed-path.ts";
+import { pathOfFileUrl } from "../paths.ts";
 
 export type Ecosystem = "npm" | "pypi";
 

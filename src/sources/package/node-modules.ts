@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { foldersUpFrom } from "../allowed-path.ts";
+import { foldersUpFrom } from "../paths.ts";
 
 export function typesPackageOf(name: string): string {
   return `@types/${name.replace(/^@(.+)\//, "$1__")}`;

@@ -1,8 +1,9 @@
 import semver from "semver";
-import { type ArchiveEntry, archiveEntries } from "../../convert/formats/archive.ts";
+import type { ArchiveEntry } from "../../convert/formats/archive.ts";
 import { DogearError, messageOf } from "../../core/errors.ts";
 import { typesPackageOf } from "./node-modules.ts";
-import { download, type Fetcher, fetchFrom, noSuchVersion, npmRegistryOf } from "./registry.ts";
+import { download, entriesInTopFolder, type Fetcher, fetchFrom, noSuchVersion } from "./registry.ts";
+import { npmRegistryOf } from "./registry-config.ts";
 import type { Part, Release } from "./release.ts";
 import { isDeclaration, isNpmPage } from "./select.ts";
 
@@ -78,11 +79,8 @@ async function fetchPackage(
   if (shasum) digests.push({ algorithm: "sha1", hex: shasum });
   // As npm does: a mirror may pass on the public registry's own addresses.
   const url = new URL(tarball.replace("https://registry.npmjs.org/", registry.url), reply.url).href;
-  // Everything lies in one folder, usually but not always named "package".
-  const inside = (path: string): string => path.slice(path.indexOf("/") + 1);
   const archive = await download(registry, url, digests, fetcher);
-  const entries = await archiveEntries(archive, (path) => inside(path) === "package.json" || isNpmPage(inside(path)));
-  return { version, files: entries.map(({ path, bytes }) => ({ path: inside(path), bytes })) };
+  return { version, files: await entriesInTopFolder(archive, (path) => path === "package.json" || isNpmPage(path)) };
 }
 
 function packumentOf(body: Uint8Array, registryUrl: string): Packument {

@@ -87,6 +87,13 @@ describe("npm", () => {
     await expect(readSource("npm:pool@1.0.0")).rejects.toThrow("sha512");
   });
 
+  it("does not repeat a login that a file's address holds", async () => {
+    const { routes, origin } = await serveNpm({});
+    const tarball = `${origin.replace("//", "//me:secret@")}/absent.tgz?key=secret`;
+    routes["/pool"] = json({ versions: { "1.0.0": { dist: { tarball } } } });
+    await expect(readSource("npm:pool@1.0.0")).rejects.toThrow(`nothing at ${origin}/absent.tgz. `);
+  });
+
   it("sends the registry's token only for a caller who may use it", async () => {
     const { origin, requests } = await serveNpm({ "@a/pool": { "1.0.0": { "a.d.ts": "declare const a: 1;" } } });
     writeFileSync(

@@ -1,17 +1,10 @@
 import { Parser } from "htmlparser2";
 import { type ArchiveEntry, archiveEntries } from "../../convert/formats/archive.ts";
 import { DogearError, messageOf } from "../../core/errors.ts";
-import { pypiNameOf } from "./address.ts";
+import { chooseVersion, versionOf } from "./pypi-version.ts";
 import { pythonMetadataOf } from "./python-metadata.ts";
-import {
-  type Digest,
-  download,
-  type Fetcher,
-  fetchFrom,
-  noSuchVersion,
-  pypiRegistryOf,
-  type Registry,
-} from "./registry.ts";
+import { type Digest, download, entriesInTopFolder, type Fetcher, fetchFrom, noSuchVersion } from "./registry.ts";
+import { pypiRegistryOf, type Registry } from "./registry-config.ts";
 import type { Part, Release } from "./release.ts";
 import { repositoryAddressOf } from "./repository-docs.ts";
 import { isDoc, isInDocsFolder, isPythonPage } from "./select.ts";
@@ -27,13 +20,10 @@ interface Listed {
 
 const ACCEPT = "application/vnd.pypi.simple.v1+json, text/html; q=0.1";
 const METADATA = /^[^/]+\.dist-info\/METADATA$|^PKG-INFO$/;
-const FINAL_RELEASE = /^[\d.]+(?:post\d+)?$/;
 /** A source release that is larger than this is not fetched for its docs alone. */
 const MAX_SOURCE_BYTES = 30 * 2 ** 20;
 
 const isWheel = ({ filename }: Listed): boolean => filename.endsWith(".whl");
-const canonical = (version: string): string =>
-  version.toLowerCase().replace(/^([\d.]*?\d)(?:\.0+)+(?=$|\.?[a-z+])/, "$1");
 
 /** `wanted` is a version, the start of one (2.x, or 2.3 where no such release exists), or "latest". */
 export async function pypiRelease(name: string, wanted: string, fetcher: Fetcher): Promise<Release> {
@@ -50,11 +40,10 @@ export async function pypiRelease(name: string, wanted: string, fetcher: Fetcher
 
   const unpack = async (file: Listed, isWanted: (path: string) => boolean): Promise<ArchiveEntry[]> => {
     const digests: Digest[] = Object.entries(file.hashes ?? {}).map(([algorithm, hex]) => ({ algorithm, hex }));
-    const inside = (path: string): string => (isWheel(file) ? path : path.slice(path.indexOf("/") + 1));
-    const entries = await archiveEntries(await download(registry, file.url, digests, fetcher), (path) =>
-      isWanted(inside(path)),
+    return (isWheel(file) ? archiveEntries : entriesInTopFolder)(
+      await download(registry, file.url, digests, fetcher),
+      isWanted,
     );
-    return entries.map(({ path, bytes }) => ({ path: inside(path), bytes }));
   };
   const files = await unpack(main, (path) => METADATA.test(path) || isPythonPage(path));
   const { readme, links } = pythonMetadataOf(files.find(({ path }) => METADATA.test(path))?.bytes ?? new Uint8Array());
@@ -78,32 +67,6 @@ export async function pypiRelease(name: string, wanted: string, fetcher: Fetcher
   }
   const link = links.find(({ url, isSource }) => repositoryAddressOf(url, isSource));
   return { name, version, parts: [own, docs], repository: link && { url: link.url } };
-}
-
-/** A file's name is the project's, a dash, and the version. In old source releases the project's has dashes too. */
-function versionOf({ filename }: Listed, name: string): string | undefined {
-  const parts = /^(.*)\.(?:whl|tar\.gz|zip)$/.exec(filename)?.[1]?.split("-") ?? [];
-  return parts.find((_, index) => index > 0 && pypiNameOf(parts.slice(0, index).join("-")) === name);
-}
-
-/** By the release's numbers first, since 1.0.post1 comes before 1.0.1. */
-function newestFirst(a: string, b: string): number {
-  const compare = (one: string, other: string): number => other.localeCompare(one, "en", { numeric: true });
-  const numbersOf = (version: string): string => /^\d+(?:\.\d+)*/.exec(version)?.[0] ?? "";
-  return compare(numbersOf(a), numbersOf(b)) || compare(a, b);
-}
-
-function chooseVersion(name: string, wanted: string, listed: Listed[]): string {
-  const versionsOf = (files: Listed[]): string[] =>
-    [...new Set(files.flatMap((file) => versionOf(file, name) ?? []))].sort(newestFirst);
-  // A yanked release is still given to whoever asks for exactly it.
-  const exact = versionsOf(listed).find((version) => canonical(version) === canonical(wanted));
-  const offered = versionsOf(listed.filter(({ yanked }) => !yanked));
-  const start = wanted === "latest" ? "" : `${wanted.replace(/\.[x*]$/, "")}.`;
-  const inside = offered.filter((version) => `${version}.`.startsWith(start));
-  const version = exact ?? inside.find((version) => FINAL_RELEASE.test(version)) ?? (start ? undefined : inside[0]);
-  if (!version) throw noSuchVersion(name, wanted, offered);
-  return version;
 }
 
 async function listFiles(registry: Registry, name: string, fetcher: Fetcher): Promise<Listed[]> {

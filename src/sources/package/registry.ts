@@ -1,72 +1,23 @@
 import { hash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
-import { parse as parseIni } from "ini";
-import { lenientTextOf } from "../../convert/formats/text-of.ts";
+import { type ArchiveEntry, archiveEntries } from "../../convert/formats/archive.ts";
 import { DogearError } from "../../core/errors.ts";
-import { pathEnd } from "../../net/http-url.ts";
 import type { Network, Reply } from "../../net/network.ts";
-import { basicAuthOf } from "../../net/proxy.ts";
 import { mayUseCredentials } from "../credentials.ts";
 import type { SourceRequest } from "../source.ts";
+import type { Registry } from "./registry-config.ts";
 
 const MAX_BYTES = 256 * 2 ** 20;
 const DOWNLOAD_TIMEOUT_MS = 300_000;
-
-export interface Registry {
-  /** Ends with a slash, and holds no login. */
-  url: string;
-  authorization?: string;
-}
 
 export interface Fetcher {
   network: Network;
   request: Pick<SourceRequest, "grants" | "stop">;
 }
 
-function iniFile(path: string): ReturnType<typeof parseIni> {
-  return existsSync(path) ? parseIni(lenientTextOf({ bytes: readFileSync(path) })) : {};
-}
-
-function registryAt(setting: string): Registry {
-  const url = URL.parse(setting.trim().replace(/\/*$/, "/"));
-  if (!url)
-    throw new DogearError("validation", "The package registry in the environment or its config file is not a URL.");
-  return { url: url.origin + url.pathname, authorization: basicAuthOf(url) };
-}
-
-/** From the environment, then the user's .npmrc. A project's own .npmrc is not the operator's choice, and is not read. */
-export function npmRegistryOf(name: string, env = process.env): Registry {
-  const variable = (key: string): string | undefined =>
-    env[`npm_config_${key}`] || env[`NPM_CONFIG_${key.toUpperCase()}`];
-  const npmrc = iniFile(variable("userconfig") ?? join(homedir(), ".npmrc"));
-  const setting = (key: string): string | undefined =>
-    variable(key) || (npmrc[key] && String(npmrc[key]).replace(/\$\{(\w+)\}/g, (_, name) => env[name] ?? ""));
-  const registry = registryAt(
-    setting(`${name.split("/")[0]}:registry`) || setting("registry") || "https://registry.npmjs.org",
-  );
-  // npm takes the login of the longest path that leads to the registry.
-  for (let place = registry.url.replace(/^\w+:/, ""); place.length > 2; place = place.replace(/[^/]+\/$|\/$/, "")) {
-    const [token, basic] = [setting(`${place}:_authToken`), setting(`${place}:_auth`)];
-    if (token || basic) return { ...registry, authorization: token ? `Bearer ${token}` : `Basic ${basic}` };
-  }
-  return registry;
-}
-
-export function pypiRegistryOf(env = process.env): Registry {
-  const files = [
-    env.PIP_CONFIG_FILE,
-    join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "pip/pip.conf"),
-    env.APPDATA ? join(env.APPDATA, "pip/pip.ini") : join(homedir(), "Library/Application Support/pip/pip.conf"),
-    join(homedir(), ".pip/pip.conf"),
-    "/etc/pip.conf",
-  ];
-  const configured = files.map((file) => (file ? iniFile(file) : {})).flatMap((ini) => [ini.install, ini.global]);
-  const fromFile = configured.map((section) => section?.["index-url"] ?? section?.index_url).find(Boolean);
-  return registryAt(
-    env.PIP_INDEX_URL || env.UV_DEFAULT_INDEX || env.UV_INDEX_URL || fromFile || "https://pypi.org/simple",
-  );
+/** For messages. A file's address may hold a login or a signature. */
+function placeOf(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname;
 }
 
 /** The registry's own host is trusted. A file that it names elsewhere passes the address guard, and gets no login. */
@@ -93,7 +44,7 @@ export async function fetchFrom(
     registry.authorization && !mayLogIn
       ? ` To use the operator's login, add ${registry.url} to DOGEAR_GIT_CREDENTIALS_FOR.`
       : "";
-  const place = pathEnd(url);
+  const place = placeOf(url);
   if (reply.status === 404)
     throw new DogearError("not_found", `The registry has nothing at ${place}. Check the package's name.${advice}`);
   throw new DogearError("fetch_failed", `The registry answered ${reply.status} for ${place}.${advice}`);
@@ -116,7 +67,7 @@ export async function download(
     digests.filter(({ algorithm }) => algorithm === name),
   );
   if (digest && hash(digest.algorithm, body) !== digest.hex.toLowerCase()) {
-    throw new DogearError("fetch_failed", `${pathEnd(url)} does not match the registry's ${digest.algorithm} digest.`);
+    throw new DogearError("fetch_failed", `${placeOf(url)} does not match the registry's ${digest.algorithm} digest.`);
   }
   return body;
 }
@@ -126,4 +77,14 @@ export function noSuchVersion(name: string, wanted: string, newestFirst: string[
     "not_found",
     `${name} has no version ${wanted}. The newest are ${newestFirst.slice(0, 8).join(", ") || "none"}.`,
   );
+}
+
+/** Of a tarball or a source release, where everything lies in one folder. Paths are from inside that folder. */
+export async function entriesInTopFolder(
+  archive: Uint8Array,
+  wanted: (path: string) => boolean,
+): Promise<ArchiveEntry[]> {
+  const inside = (path: string): string => path.slice(path.indexOf("/") + 1);
+  const entries = await archiveEntries(archive, (path) => wanted(inside(path)));
+  return entries.map(({ path, bytes }) => ({ path: inside(path), bytes }));
 }

@@ -14,6 +14,13 @@ export interface SkippedDependency {
   reason: string;
 }
 
+/** What to index for a name, or why there is nothing. */
+export type Finding = Pick<Dependency, "version" | "url"> | string;
+
+export function dependencyOf(name: string, ecosystem: Ecosystem, finding: Finding): Dependency | SkippedDependency {
+  return { name, ecosystem, ...(typeof finding === "string" ? { reason: finding } : finding) };
+}
+
 export const NO_VERSION = "It is not installed, and no lock file or pin gives its version.";
 export const IS_LOCAL = "It is part of this project, or a folder on this machine. Index it by its path.";
 export const NOT_IN_REGISTRY = "It is not installed, and does not come from a registry.";

@@ -1,5 +1,5 @@
-import { join, posix, relative, sep } from "node:path";
-import { foldersUpFrom } from "../allowed-path.ts";
+import { join, posix } from "node:path";
+import { foldersUpFrom, wayTo } from "../paths.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
 /** The version that a lock file gives for a dependency of the package in `folder`. */
@@ -21,8 +21,7 @@ export async function readLockFile(root: string, files: ProjectFiles): Promise<L
   for (const above of foldersUpFrom(root)) {
     for (const [file, parser] of Object.entries(PARSERS)) {
       const locked = files.has(join(above, file)) && files.read(join(above, file), await parser());
-      if (locked)
-        return (folder, name, spec) => locked(relative(above, folder).replaceAll(sep, "/") || ".", name, spec);
+      if (locked) return (folder, name, spec) => locked(wayTo(folder, above) || ".", name, spec);
     }
     if (files.has(join(above, ".git"))) break;
   }

@@ -1,10 +1,18 @@
 import { join } from "node:path";
 import semver from "semver";
 import { messageOf } from "../../core/errors.ts";
-import { foldersUpFrom } from "../allowed-path.ts";
 import { installedUrlOf, NPM_NAME } from "../package/address.ts";
 import { typesPackageOf } from "../package/node-modules.ts";
-import { type Dependency, IS_LOCAL, NO_VERSION, NOT_IN_REGISTRY, type SkippedDependency } from "./dependency.ts";
+import { foldersUpFrom } from "../paths.ts";
+import {
+  type Dependency,
+  dependencyOf,
+  type Finding,
+  IS_LOCAL,
+  NO_VERSION,
+  NOT_IN_REGISTRY,
+  type SkippedDependency,
+} from "./dependency.ts";
 import { type LockedVersion, readLockFile } from "./npm-lock.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { workspaceFolders } from "./workspaces.ts";
@@ -30,7 +38,7 @@ export async function npmDependencies(root: string, files: ProjectFiles): Promis
   // Parsed only if something is not installed: a large lock file takes a second.
   let lockFile: Promise<LockedVersion> | undefined;
 
-  async function find(folder: string, name: string, spec: string): Promise<{ version: string; url: string } | string> {
+  async function find(folder: string, name: string, spec: string): Promise<Finding> {
     if (!NPM_NAME.test(name)) return "That is not a package's name.";
     if (LOCAL_SPEC.test(spec) || memberNames.has(name)) return IS_LOCAL;
     for (const above of foldersUpFrom(folder)) {
@@ -56,14 +64,13 @@ export async function npmDependencies(root: string, files: ProjectFiles): Promis
     for (const [name, spec] of Object.entries(specs)) {
       const result = await find(folder, name, String(spec)).catch(messageOf);
       const key = typeof result === "string" ? name : `${name}@${result.version}`;
-      if (!found.has(key))
-        found.set(key, { name, ecosystem: "npm", ...(typeof result === "string" ? { reason: result } : result) });
+      if (!found.has(key)) found.set(key, dependencyOf(name, "npm", result));
     }
   }
   const all = [...found.values()].sort((a, b) => a.name.localeCompare(b.name, "en"));
   const describedBy = new Map(all.filter((item) => "url" in item).map(({ name }) => [typesPackageOf(name), name]));
   return all.map((item) => {
     const described = describedBy.get(item.name);
-    return described ? { name: item.name, ecosystem: "npm", reason: `It is read as part of ${described}.` } : item;
+    return described ? dependencyOf(item.name, "npm", `It is read as part of ${described}.`) : item;
   });
 }

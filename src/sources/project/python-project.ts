@@ -1,9 +1,18 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { foldersUpFrom } from "../allowed-path.ts";
 import { installedUrlOf, pypiNameOf } from "../package/address.ts";
-import { type Dependency, IS_LOCAL, NO_VERSION, NOT_IN_REGISTRY, type SkippedDependency } from "./dependency.ts";
+import { foldersUpFrom } from "../paths.ts";
+import {
+  type Dependency,
+  dependencyOf,
+  type Finding,
+  IS_LOCAL,
+  NO_VERSION,
+  NOT_IN_REGISTRY,
+  type SkippedDependency,
+} from "./dependency.ts";
 import type { ProjectFiles } from "./project-files.ts";
+import { installedPackages } from "./python-environment.ts";
 import { parseRequirement, type Requirement, readRequirements } from "./requirements.ts";
 
 type Groups<T> = Record<string, T[]>;
@@ -54,7 +63,7 @@ export async function pythonDependencies(
     ...requirementsFiles.flatMap((file) => readRequirements(join(folder, file), files)),
   ];
 
-  function find(name: string): { version: string; url: string } | string {
+  function find(name: string): Finding {
     const copy = installed.get(name);
     const entries = locked.filter((entry) => pypiNameOf(entry.name) === name);
     const source = entries[0]?.source;
@@ -75,10 +84,7 @@ export async function pythonDependencies(
 
   const names = new Set(requirements.filter(({ isIndirect }) => !isIndirect).map(({ name }) => name));
   names.delete(pypiNameOf(pyproject.project?.name ?? ""));
-  return [...names].sort().map((name) => {
-    const result = find(name);
-    return { name, ecosystem: "pypi", ...(typeof result === "string" ? { reason: result } : result) };
-  });
+  return [...names].sort().map((name) => dependencyOf(name, "pypi", find(name)));
 }
 
 function declaredIn({ project, "dependency-groups": groups, tool }: Pyproject): Requirement[] {
@@ -113,26 +119,4 @@ function declaredInLock(locked: Locked[]): Requirement[] {
       ...flat(own["optional-dependencies"]),
     ])
     .map(({ name }) => ({ name }));
-}
-
-/** From the project's own virtual environment, or else the one that is active. */
-function installedPackages(folders: string[], files: ProjectFiles): Map<string, { path: string; version: string }> {
-  const { UV_PROJECT_ENVIRONMENT, VIRTUAL_ENV, CONDA_PREFIX, CONDA_DEFAULT_ENV } = process.env;
-  const names = [UV_PROJECT_ENVIRONMENT || ".venv", "venv", "env", ".env"];
-  const own = folders
-    .flatMap((folder) => names.map((name) => resolve(folder, name)))
-    .find((path) => files.has(join(path, "pyvenv.cfg")));
-  // Conda's base environment is active in every shell, and belongs to no project.
-  const environment = own || VIRTUAL_ENV || (CONDA_DEFAULT_ENV !== "base" && CONDA_PREFIX);
-  const packages = new Map<string, { path: string; version: string }>();
-  if (!environment) return packages;
-  const pythons = files.namesIn(join(environment, "lib")).filter((name) => /^(?:python|pypy)\d/.test(name));
-  for (const lib of ["Lib", ...pythons.map((python) => join("lib", python))]) {
-    const site = join(environment, lib, "site-packages");
-    for (const entry of files.namesIn(site)) {
-      const [, name, version] = /^([^-]+)-(.+)\.dist-info$/.exec(entry) ?? [];
-      if (name && version) packages.set(pypiNameOf(name), { path: join(site, entry), version });
-    }
-  }
-  return packages;
 }

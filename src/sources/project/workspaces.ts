@@ -1,6 +1,7 @@
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import picomatch from "picomatch";
 import { whyFolderIsLeftOut } from "../files/left-out.ts";
+import { wayTo } from "../paths.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
 /** How many folders a `**` may stand for. */
@@ -42,6 +43,6 @@ export async function workspaceFolders(
         .reduce(step, [root]),
     );
   return [...new Set(matches)].filter(
-    (folder) => folder !== root && isPackage(folder) && !isExcluded(relative(root, folder).replaceAll(sep, "/")),
+    (folder) => folder !== root && isPackage(folder) && !isExcluded(wayTo(folder, root)),
   );
 }

@@ -1,0 +1,16 @@
+import { encodePath } from "../files/file-set.ts";
+import type { GitAddress } from "./address.ts";
+import { fileViewOf, wikiViewOf } from "./forges.ts";
+import type { Ref } from "./refs.ts";
+
+/** Every page of a repository is below this URL. */
+export function pageRootOf({ home, remote }: GitAddress): string {
+  return home?.url ?? `git+${remote}`;
+}
+
+export function pageUrlOf(address: GitAddress, ref: Ref, path: string): string {
+  const { home } = address;
+  if (!home) return `${pageRootOf(address)}/${encodePath(path)}`;
+  if (home.isWiki) return home.url + wikiViewOf(home.forge, encodePath(path));
+  return home.url + fileViewOf(home.forge, { ...ref, name: encodePath(ref.name) }, encodePath(path));
+}

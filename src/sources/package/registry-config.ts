@@ -1,0 +1,59 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { parse as parseIni } from "ini";
+import { lenientTextOf } from "../../convert/formats/text-of.ts";
+import { DogearError } from "../../core/errors.ts";
+import { basicAuthOf } from "../../net/proxy.ts";
+
+export interface Registry {
+  /** Ends with a slash, and holds no login. */
+  url: string;
+  authorization?: string;
+}
+
+function iniFile(path: string): ReturnType<typeof parseIni> {
+  return existsSync(path) ? parseIni(lenientTextOf({ bytes: readFileSync(path) })) : {};
+}
+
+function registryAt(setting: string): Registry {
+  const url = URL.parse(setting.trim().replace(/\/*$/, "/"));
+  if (!url)
+    throw new DogearError("validation", "The package registry in the environment or its config file is not a URL.");
+  return { url: url.origin + url.pathname, authorization: basicAuthOf(url) };
+}
+
+/** From the environment, then the user's .npmrc. A project's own .npmrc is not the operator's choice, and is not read. */
+export function npmRegistryOf(name: string): Registry {
+  const { env } = process;
+  const variable = (key: string): string | undefined =>
+    env[`npm_config_${key}`] || env[`NPM_CONFIG_${key.toUpperCase()}`];
+  const npmrc = iniFile(variable("userconfig") ?? join(homedir(), ".npmrc"));
+  const setting = (key: string): string | undefined =>
+    variable(key) || (npmrc[key] && String(npmrc[key]).replace(/\$\{(\w+)\}/g, (_, name) => env[name] ?? ""));
+  const registry = registryAt(
+    setting(`${name.split("/")[0]}:registry`) || setting("registry") || "https://registry.npmjs.org",
+  );
+  // npm takes the login of the longest path that leads to the registry.
+  for (let place = registry.url.replace(/^\w+:/, ""); place.length > 2; place = place.replace(/[^/]+\/$|\/$/, "")) {
+    const [token, basic] = [setting(`${place}:_authToken`), setting(`${place}:_auth`)];
+    if (token || basic) return { ...registry, authorization: token ? `Bearer ${token}` : `Basic ${basic}` };
+  }
+  return registry;
+}
+
+export function pypiRegistryOf(): Registry {
+  const { env } = process;
+  const files = [
+    env.PIP_CONFIG_FILE,
+    join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "pip/pip.conf"),
+    env.APPDATA ? join(env.APPDATA, "pip/pip.ini") : join(homedir(), "Library/Application Support/pip/pip.conf"),
+    join(homedir(), ".pip/pip.conf"),
+    "/etc/pip.conf",
+  ];
+  const configured = files.map((file) => (file ? iniFile(file) : {})).flatMap((ini) => [ini.install, ini.global]);
+  const fromFile = configured.map((section) => section?.["index-url"] ?? section?.index_url).find(Boolean);
+  return registryAt(
+    env.PIP_INDEX_URL || env.UV_DEFAULT_INDEX || env.UV_INDEX_URL || fromFile || "https://pypi.org/simple",
+  );
+}
