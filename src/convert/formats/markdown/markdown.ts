@@ -13,10 +13,11 @@ const EXPLICIT_ID = / ?\\?\{(?::|\/\*)? ?#([^\s{}*]+)[^{}\n]{0,100}\}(?=[ \t#]*$
 const HTML_ID = /<(?:a|h[1-6]|span)\s(?:[^<>]{0,200}\s)?(?:id|name)=["']([^"'<>]+)/g;
 /** An empty anchor, or a MyST target, on the line above a heading. */
 const TARGET_ABOVE = /^(?:<a (?:id|name)=["']([^"'<>]+)["'] ?\/?>(?:<\/a>)?|\(([\w.:-]+)\)=)\s*(?![\s\S])/m;
+const EMBEDDED_DATA = /([(<"' ]data:[\w/+.-]{0,80};base64,)[\w+/=]{200}[\w+/=]*/g;
 
 /** Editors paste pictures into the text, as megabytes that no one can read. */
 function withoutEmbeddedData(prose: string): string {
-  return prose.includes(";base64,") ? prose.replace(/;base64,[\w+/=]{200}[\w+/=]*/g, ";base64,…") : prose;
+  return prose.includes(";base64,") ? prose.replace(EMBEDDED_DATA, "$1…") : prose;
 }
 
 /** Adds Markdown to a document, with its headings as sections and its links made absolute. */
