@@ -33,7 +33,7 @@ export async function createRoutes(app: App): Promise<Endpoint> {
   });
   routes.use(limitBody);
   routes.route("/", metadataRoutes(settings));
-  routes.route("/", signInRoutes(settings, gate));
+  routes.route("/", signInRoutes(app, gate));
 
   routes.use(gate.guard);
   routes.route("/api/v1", restRoutes(app, monitor));

@@ -1,11 +1,12 @@
 import { type Handler, Hono } from "hono";
-import type { Settings } from "../core/settings.ts";
-import { signInPage, webResponse } from "../web/pages.ts";
+import type { App } from "../operations/app.ts";
+import { webResponse } from "../web/pages.ts";
+import { signInPage } from "../web/sign-in.ts";
 import { forgetToken, rememberToken } from "./access/cookie.ts";
 import type { Gate } from "./access/gate.ts";
 import type { HttpEnv } from "./context.ts";
 
-export function signInRoutes({ publicOrigin }: Settings, gate: Gate): Hono<HttpEnv> {
+export function signInRoutes({ db, settings }: App, gate: Gate): Hono<HttpEnv> {
   return new Hono<HttpEnv>()
     .get("/sign-in", async (context) =>
       (await gate.identify(context, undefined)) ? context.redirect("/", 303) : signInPage({ hasFailed: false }),
@@ -15,10 +16,9 @@ export function signInRoutes({ publicOrigin }: Settings, gate: Gate): Hono<HttpE
       const form = await req.parseBody().catch(() => undefined);
       const token = typeof form?.token === "string" ? form.token.trim() : "";
       const visitor = await gate.identify(context, token);
-      if (!visitor) return signInPage({ hasFailed: true });
-      const isHttps = (req.header("origin") ?? publicOrigin ?? "").startsWith("https:");
-      if (visitor.needsToken) rememberToken(context, token, isHttps);
-      return context.redirect("/", 303);
+      const isHttps = (req.header("origin") ?? settings.publicOrigin ?? "").startsWith("https:");
+      const isIn = visitor && (!visitor.needsToken || (await rememberToken(db, context, token, isHttps)));
+      return isIn ? context.redirect("/", 303) : signInPage({ hasFailed: true });
     })
     .post("/sign-out", (context) => {
       forgetToken(context);

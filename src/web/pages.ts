@@ -3,8 +3,6 @@ import { createRequire } from "node:module";
 import { dirname, extname, join } from "node:path";
 import { securityHeaders } from "./headers.ts";
 
-export { signInPage } from "./sign-in.ts";
-
 const CONTENT_TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",

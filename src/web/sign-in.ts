@@ -22,7 +22,7 @@ code { color: var(--ink); font: .9em ui-monospace, Menlo, Consolas, monospace; w
 `;
 
 export function signInPage({ hasFailed }: { hasFailed: boolean }): Response {
-  const failure = `<p role="alert">That token is not valid. It may be mistyped or revoked.</p>`;
+  const failure = `<p role="alert">That token is not valid here. It may be mistyped, revoked, or not one of Dogear's own.</p>`;
   const html = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

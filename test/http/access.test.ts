@@ -80,7 +80,7 @@ test("the sign-in form gives a cookie with the token's scope, until the token is
   const { status, headers } = await signIn(server, ` ${token}\n`);
   expect([status, headers.location]).toEqual([303, "/"]);
   const [cookie, ...attributes] = headers["set-cookie"][0].split("; ");
-  expect(attributes).toEqual(["Max-Age=2592000", "Path=/", "HttpOnly", "SameSite=Strict"]);
+  expect(attributes).toEqual(["Max-Age=604800", "Path=/", "HttpOnly", "SameSite=Strict"]);
   expect((await ask(server, "/api/v1/session", { headers: { cookie } })).data.canWrite).toBe(false);
   const signedOut = await ask(server, "/sign-out", { method: "POST", headers: { cookie } });
   expect(signedOut.headers["set-cookie"][0]).toContain(`${cookie.split("=")[0]}=; Max-Age=0`);
@@ -88,6 +88,22 @@ test("the sign-in form gives a cookie with the token's scope, until the token is
   await program.json(["token", "revoke", "me"]);
   const stale = await ask(server, "/", { headers: { cookie, accept: "text/html" } });
   expect(stale.headers).toMatchObject({ location: "/sign-in", "set-cookie": signedOut.headers["set-cookie"] });
+});
+
+test("the cookie neither shows the token nor passes for one, and any server on the store takes it", async () => {
+  const program = dogear();
+  const token = await makeToken(program, "me", "write");
+  const [first, second] = [await program.serve(), await program.serve()];
+  const host = "localhost:8080";
+  const [cookie] = (await signIn(first, token, { host })).headers["set-cookie"][0].split(";");
+  const [name, value] = cookie.split("=");
+  const decoded = value.split(".").map((part) => Buffer.from(part, "base64url").toString());
+  expect([value, ...decoded].join()).not.toContain(token.slice(7));
+  expect((await rest(first, "list_libraries", {}, value)).status).toBe(401);
+  expect((await signIn(first, value)).status).toBe(401);
+
+  const statusWith = async (cookie) => (await ask(second, "/api/v1/session", { headers: { host, cookie } })).status;
+  expect([await statusWith(cookie), await statusWith(`${name}=${token}`)]).toEqual([200, 401]);
 });
 
 test("wrong tokens are limited, and lock out nobody who has a good one", async () => {

@@ -98,6 +98,15 @@ test("a token that is not the issuer's, not for Dogear, or not current is refuse
   }
 });
 
+test("an issuer's token is not put in a cookie", async () => {
+  const { issuer, server } = await serveBoth();
+  const { status, headers } = await ask(server, "/sign-in", {
+    body: `token=${await issuer.sign()}`,
+    headers: { "content-type": "application/x-www-form-urlencoded" },
+  });
+  expect([status, headers["set-cookie"]]).toEqual([401, undefined]);
+});
+
 test("an issuer that is down is no fault of the token's, and is asked again", async () => {
   const { issuer, sessionOf } = await serveBoth();
   const token = await issuer.sign();

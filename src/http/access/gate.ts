@@ -6,7 +6,7 @@ import { findToken, TOKEN_PREFIX, wasTokenEverMade } from "../../store/tokens.ts
 import type { HttpContext, HttpEnv, Visitor } from "../context.ts";
 import { createRateLimit, REQUESTS_A_MINUTE, WRONG_TOKENS_A_MINUTE } from "../limits.ts";
 import { type Bearer, challengeOf } from "./challenge.ts";
-import { forgetToken, rememberedToken } from "./cookie.ts";
+import { rememberedToken } from "./cookie.ts";
 import { isLoopback } from "./origins.ts";
 
 export interface Gate {
@@ -61,14 +61,13 @@ export async function createGate({ settings, db, log }: App): Promise<Gate> {
   const guard: Gate["guard"] = async (context, next) => {
     const { req } = context;
     const sent = req.header("authorization")?.match(/^Bearer\s+(.+)/i)?.[1];
-    const token = sent ?? rememberedToken(context);
+    const token = sent ?? (await rememberedToken(db, context));
     const visitor = await identify(context, token);
     if (visitor) {
       context.set("visitor", visitor);
       hangUpOnRevoke(context, token);
       return next();
     }
-    if (token && !sent) forgetToken(context);
     if (req.method === "GET" && req.path === "/" && req.header("accept")?.includes("text/html"))
       return context.redirect("/sign-in", 303);
     context.header("www-authenticate", challengeOf(settings, context, token !== undefined));
