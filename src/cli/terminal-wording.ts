@@ -1,5 +1,6 @@
 // The operations' texts name tools and arguments. At a terminal, the commands and flags that do the same are of more use.
 import type { Command } from "commander";
+import { renameArguments } from "../operations/argument-names.ts";
 
 const COMMAND_OF_TOOL: Record<string, string> = {
   scrape_docs: "scrape",
@@ -43,10 +44,10 @@ const RENAMED: Record<string, string> = {
 export function inCommands(message: string): string {
   return Object.entries(PHRASES)
     .reduce((text, [phrase, instead]) => text.replaceAll(phrase, instead), message)
-    .replace(/\bscrape_docs\((\{"url":.*?"\})\)/g, (_, json: string) => {
-      const { library, url, version } = JSON.parse(json);
-      return `"dogear scrape ${library} ${url} -v ${version}"`;
-    })
+    .replace(
+      /\bscrape_docs\(\{"url":"([^"]*)","library":"([^"]*)","version":"([^"]*)"\}\)/g,
+      '"dogear scrape $2 $1 -v $3"',
+    )
     .replace(/(?<![\w/])[a-z]+(?:_[a-z]+)+(?![\w/])/g, (name) =>
       COMMAND_OF_TOOL[name] ? `"dogear ${COMMAND_OF_TOOL[name]}"` : name,
     );
@@ -54,11 +55,11 @@ export function inCommands(message: string): string {
 
 /** A refusal of arguments, with each named as the user typed it. */
 export function inFlags(message: string, command: Command): string {
-  const flagOf = (name: string): string =>
-    RENAMED[name] ??
-    command.options.find((option) => option.attributeName() === name)?.long ??
-    name.replace(/^config\./, "--set ");
-  return message.replace(/(?<=^|\. )((?:config\.)?\w+)(?:\.\d+)?(?= must | is required)/g, (_, name: string) =>
-    flagOf(name),
+  return renameArguments(
+    message,
+    (name) =>
+      RENAMED[name] ??
+      command.options.find((option) => option.attributeName() === name)?.long ??
+      name.replace(/^config\./, "--set "),
   );
 }

@@ -4,10 +4,11 @@ import { httpUrl } from "../net/http-url.ts";
 import type { SourceRequest } from "../sources/source.ts";
 import { authorize } from "./authorize.ts";
 import type { Call } from "./operation.ts";
+import { withScheme } from "./with-scheme.ts";
 
-/** A web address as it is requested. `example.com/docs` is taken as https. */
+/** A web address as it is requested. */
 export function webUrlOf(input: string): string {
-  const url = httpUrl(/^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)/.test(input) ? `https://${input}` : input);
+  const url = httpUrl(withScheme(input));
   if (url.username || url.password) {
     throw new DogearError(
       "validation",

@@ -42,6 +42,28 @@ describeInBrowser("jobs in the web app", () => {
     expect(site.timesAsked("/kiln/2.1/blog/c")).toBe(0);
   });
 
+  test("the address of one page suggests its whole manual, without its other versions", async () => {
+    const paths = ["/docs/guide/a", "/docs/api/b", "/docs/1.x/guide/a", "/blog/c"];
+    const routes = Object.fromEntries(paths.map((path) => [path, htmlPage(path, linksTo(...paths))]));
+    const site = await serveSite(routes);
+    const entries = paths.map((path) => `<url><loc>${site.origin}${path}</loc></url>`).join("");
+    routes["/sitemap.xml"] = { headers: { "content-type": "application/xml" }, body: `<urlset>${entries}</urlset>` };
+    const { page, visit, sees, field, button } = await openApp();
+
+    await visit();
+    await field("Address of the documentation").fill(`${site.origin}/docs/guide/a`);
+    await sees("2 of 3 pages");
+    expect(await field("Scope").locator(":checked").textContent()).toBe("The whole manual: /docs/");
+    await page.getByText("More options").click();
+    await field("Page limit").fill("0");
+    await button("Index it").click();
+    expect(await page.getByRole("alert").textContent()).toBe("Page limit must be at least 1.");
+    await field("Page limit").fill("");
+    await button("Index it").click();
+    await sees("Completed");
+    expect(paths.map((path) => site.timesAsked(path))).toEqual([1, 1, 0, 0]);
+  });
+
   test("a refused address is explained, and what was typed stays", async () => {
     const { page, visit, field, button } = await openApp();
     await visit();

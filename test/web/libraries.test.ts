@@ -156,11 +156,18 @@ describeInBrowser("libraries in the web app", () => {
 
   test("an unversioned library is read as itself beside a versioned one", async () => {
     const site = await serveSite({ ...pottery("one", 900), ...pottery("two", 950) });
-    const { index, visit, sees, link } = await openApp();
-    const { project_id } = await index({ url: `${site.origin}/one/`, library: "kiln" });
+    const { index, visit, sees, link, field } = await openApp();
+    const { id, project_id } = await index({ url: `${site.origin}/one/`, library: "kiln" });
     await index({ url: `${site.origin}/two/`, library: "kiln", version: "2.0.0" });
     await visit(`library/${project_id}`);
     await link("Firing").click();
+    await sees("900 degrees");
+
+    await visit(`jobs/${id}`);
+    await link("Search it").click();
+    await field("Question").fill("heat clay");
+    await field("Question").press("Enter");
+    await sees("What an agent gets");
     await sees("900 degrees");
   });
 

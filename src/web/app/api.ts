@@ -21,6 +21,7 @@ import type { startRun } from "../../operations/projects/start-run.ts";
 import type { updateProject } from "../../operations/projects/update-project.ts";
 import type { getJob } from "../../operations/sites/get-job.ts";
 import type { mapSite } from "../../operations/sites/map-site.ts";
+import { inLabels } from "./labels.ts";
 
 interface Tools {
   cancel_job: typeof cancelJob;
@@ -72,7 +73,7 @@ async function request<Data>(path: string, init?: RequestInit): Promise<Data> {
   if (response.status === 401) location.assign("/sign-in");
   // A proxy in front of Dogear answers with no JSON.
   const failure: Partial<Failure> = await response.json().catch(() => ({}));
-  throw new Error(failure.error ?? `The server answered with status ${response.status}.`);
+  throw new Error(failure.error ? inLabels(failure.error) : `The server answered with status ${response.status}.`);
 }
 
 export async function openSession(): Promise<void> {

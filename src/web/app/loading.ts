@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../core/errors.ts";
 import { call, type Input, type Output, type Tool } from "./api.ts";
 
 export interface Loading<Data> {
@@ -27,8 +28,6 @@ function keep(key: string, data: unknown): void {
 
 /** The pace of polling for something that is under way, and for something that another process may start. */
 export const paceFor = (isActive: boolean): number => (isActive ? 700 : 4000);
-
-const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Resolves after `ms`, or later if the tab is hidden by then. */
 async function rest(ms: number, signal: AbortSignal): Promise<void> {

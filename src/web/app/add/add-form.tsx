@@ -1,16 +1,17 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { keyOf } from "../../../core/collection.ts";
-import type { CrawlConfig } from "../../../core/crawl-config.ts";
 import { can } from "../api.ts";
 import { counted, nameOf } from "../format.ts";
 import type { Version } from "../libraries/libraries.ts";
-import { configFrom, type Edits, type Setting, SettingFields } from "../libraries/setting-fields.tsx";
+import { SettingFields } from "../libraries/setting-fields.tsx";
+import { configFrom, type Edits, type Setting } from "../libraries/setting-values.ts";
 import { useAction } from "../loading.ts";
 import { go } from "../route.ts";
 import { Field, Form } from "../ui/controls.tsx";
 import { Problem } from "../ui/states.tsx";
 import { Preview } from "./preview.tsx";
+import { scopesFor } from "./scope.ts";
 import { startIndexing } from "./start-indexing.ts";
 import { suggestFor } from "./suggest.ts";
 
@@ -36,7 +37,9 @@ export function AddForm({ library, versions }: { library?: string; versions: Ver
   const box = useRef<HTMLInputElement>(null);
 
   const { site, ...suggested } = suggestFor(url);
-  const { name = suggested.name, version = suggested.version, scope = "subpages" } = chosen;
+  const { name = suggested.name, version = suggested.version } = chosen;
+  const scopes = site && scopesFor(site);
+  const scope = scopes?.choices.find(({ id }) => id === chosen.scope) ?? scopes?.suggested;
   const existing = versions.find(
     (each) => keyOf(each.name) === keyOf(name.trim()) && keyOf(each.version) === keyOf(version.trim()),
   );
@@ -50,10 +53,14 @@ export function AddForm({ library, versions }: { library?: string; versions: Ver
   }, [url]);
 
   async function submit(): Promise<void> {
-    const config = configFrom(edits);
-    if (site && scope !== "subpages") config.scope = scope as CrawlConfig["scope"];
-    if (leftOut.length > 0)
-      config.exclude_paths = [...(config.exclude_paths ?? []), ...leftOut.map((path) => `${path}**`)];
+    const typed = configFrom(edits);
+    const excluded = [scope?.config.exclude_paths ?? [], typed.exclude_paths ?? [], leftOut.map((path) => `${path}**`)];
+    const config = {
+      ...scope?.config,
+      ...typed,
+      include_paths: typed.include_paths ?? scope?.config.include_paths,
+      exclude_paths: excluded.flat().length > 0 ? excluded.flat() : undefined,
+    };
     const replaces = existing !== undefined && (existing.uniqueUrlCount === 0 || existing.project_id === replacedId);
     go(`jobs/${await startIndexing({ url, name, version, config, replaces })}`);
   }
@@ -98,22 +105,15 @@ export function AddForm({ library, versions }: { library?: string; versions: Ver
               value={version}
               onChange={(version) => setChosen({ ...chosen, version })}
             />
-            {site && (
+            {scopes && scope && (
               <Field
                 label="Scope"
-                value={scope}
+                value={scope.id}
                 onChange={(scope) => {
                   setChosen({ ...chosen, scope });
                   setLeftOut([]);
                 }}
-                options={[
-                  [
-                    "subpages",
-                    site.pathname === "/" ? "This site" : `This section: ${site.pathname.replace(/[^/]*\.html?$/, "")}`,
-                  ],
-                  ["hostname", `All of ${site.host}`],
-                  ["domain", "The whole domain"],
-                ]}
+                options={scopes.choices.map(({ id, label }) => [id, label])}
               />
             )}
           </div>
@@ -135,7 +135,8 @@ export function AddForm({ library, versions }: { library?: string; versions: Ver
           )}
           {site && can("map_site") && (
             <Preview
-              url={settledUrl !== url ? undefined : scope === "subpages" ? site.href : site.origin}
+              url={settledUrl === url ? scope?.root : undefined}
+              excluded={scope?.excluded}
               startPath={site.pathname}
               leftOut={leftOut}
               onChange={setLeftOut}

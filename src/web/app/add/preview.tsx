@@ -7,12 +7,14 @@ interface PreviewProps {
   url?: string;
   /** The crawl starts here, so the folders above it cannot be left out. */
   startPath: string;
+  /** The folders that the scope leaves out. */
+  excluded?: RegExp;
   leftOut: string[];
   onChange(leftOut: string[]): void;
 }
 
 /** The pages that a site lists, by folder. */
-export function Preview({ url, startPath, leftOut, onChange }: PreviewProps): VNode {
+export function Preview({ url, startPath, excluded, leftOut, onChange }: PreviewProps): VNode {
   const { data, error } = useCall("map_site", url ? { url, limit: 1 } : undefined);
   if (!data?.totals.found) {
     const none = "The site has no sitemap for these pages. Dogear will follow their links.";
@@ -26,7 +28,8 @@ export function Preview({ url, startPath, leftOut, onChange }: PreviewProps): VN
 
   const { paths, totals } = data;
   const most = paths[0]?.count ?? 1;
-  const dropped = paths.reduce((sum, { path, count }) => sum + (leftOut.includes(path) ? count : 0), 0);
+  const isOut = (path: string): boolean => leftOut.includes(path) || Boolean(excluded?.test(path));
+  const dropped = paths.reduce((sum, { path, count }) => sum + (isOut(path) ? count : 0), 0);
   const isNeeded = (path: string): boolean =>
     !path.startsWith("/") || startPath.startsWith(path) || paths.every((other) => other.path.startsWith(path));
   return (
@@ -43,8 +46,8 @@ export function Preview({ url, startPath, leftOut, onChange }: PreviewProps): VN
           <label key={path}>
             <input
               type="checkbox"
-              checked={!leftOut.includes(path)}
-              disabled={isNeeded(path)}
+              checked={!isOut(path)}
+              disabled={isNeeded(path) || excluded?.test(path)}
               onChange={({ currentTarget }) =>
                 onChange(currentTarget.checked ? leftOut.filter((each) => each !== path) : [...leftOut, path])
               }

@@ -1,4 +1,6 @@
-export interface Suggestion {
+import { withScheme } from "../../../operations/with-scheme.ts";
+
+interface Suggestion {
   name: string;
   version: string;
   /** Set for a website, as against a repository, a package or a folder. */
@@ -7,7 +9,7 @@ export interface Suggestion {
 
 const FORGES = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)$/;
 /** Hosts that hold many projects, each in a folder. */
-const SHARED_HOSTS = /^(?:docs\.rs|hexdocs\.pm|localhost|[\d.]+|\[.*\])$|\.git(?:hub|lab)\.io$/;
+export const SHARED_HOSTS = /^(?:docs\.rs|hexdocs\.pm|localhost|[\d.]+|\[.*\])$|\.git(?:hub|lab)\.io$/;
 const COMMON_WORD =
   /^(?:www|docs?|documentation|developers?|dev|api|learn|help|guides?|manual|wiki|en|latest|stable)$/i;
 const VERSION = /^v?(\d{1,3}(?:\.(?:\d+|x))*)$/i;
@@ -18,8 +20,7 @@ export function suggestFor(typed: string): Suggestion {
   const [, packageName, release = ""] = text.match(/^(?:npm|pypi):(@?[^@]+)(?:@(.*))?$/i) ?? [];
   if (packageName) return { name: packageName, version: /^\d+\.\d+\.\d+$/.test(release) ? release : "" };
 
-  const isBareHost = /^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:\/|$)|^localhost\b/.test(text);
-  const address = isBareHost ? `${/^(?:localhost|[\d.]+)(?:[:/]|$)/.test(text) ? "http" : "https"}://${text}` : text;
+  const address = withScheme(text);
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address) || /\.git$/.test(address)) {
     const last = text.split(/[/\\:]/).findLast((part) => part && !COMMON_WORD.test(part));
     return { name: last?.replace(/\.git$/, "") ?? "", version: "" };

@@ -3,6 +3,8 @@ import { hasEnded } from "../../../core/job-state.ts";
 import type { JobInfo } from "../../../operations/jobs/job-info.ts";
 import { can } from "../api.ts";
 import { capitalized, counted, duration, nameOf, number } from "../format.ts";
+import { inLabels } from "../labels.ts";
+import { UNVERSIONED } from "../libraries/libraries.ts";
 import { paceFor, useCall } from "../loading.ts";
 import { hrefOf, type Route } from "../route.ts";
 import { Address, Badge, Facts, Heading, Time } from "../ui/parts.tsx";
@@ -46,7 +48,7 @@ function Job({ job, reload }: { job: JobInfo; reload(): void }): VNode {
     <>
       <Heading title={nameOf(library, version)} above={crumb} below={job.sourceUrl && <Address url={job.sourceUrl} />}>
         {project_id && Boolean(counts.ok) && (
-          <a class="button primary" href={hrefOf("search", { library, version: version ?? undefined })}>
+          <a class="button primary" href={hrefOf("search", { library, version: version ?? UNVERSIONED })}>
             Search it
           </a>
         )}
@@ -62,13 +64,13 @@ function Job({ job, reload }: { job: JobInfo; reload(): void }): VNode {
         )}
         <JobActions job={job} onCancelled={reload} />
       </Heading>
-      <Problem message={[job.error, job.errorMessage].filter(Boolean).join("\n")} />
+      <Problem message={[job.error && inLabels(job.error), job.errorMessage].filter(Boolean).join("\n")} />
       <Notes
         notes={[
           job.stop && `It stopped early. ${capitalized(job.stop)}`,
           status === "cancelled" && "The pages that it had read are kept. Retry reads the rest.",
           withheldNote(job.withheld),
-          ...job.warnings,
+          ...job.warnings.map(inLabels),
         ]}
       />
       <div class="sheet folded stack roomy">

@@ -4,6 +4,7 @@ import { hasEnded } from "../../../core/job-state.ts";
 import type { JobInfo } from "../../../operations/jobs/job-info.ts";
 import { call } from "../api.ts";
 import { capitalized, nameOf } from "../format.ts";
+import { inLabels } from "../labels.ts";
 import { canAdd, isActive } from "../libraries/libraries.ts";
 import { paceFor } from "../loading.ts";
 import { hrefOf, type Route } from "../route.ts";
@@ -25,7 +26,11 @@ function JobRow({ job, onCancelled }: { job: JobInfo; onCancelled(): void }): VN
         </p>
       </div>
       <Badge status={job.status} />
-      {hasEnded(job.status) ? <p class="outcome">{job.error ?? countsText(job.counts)}</p> : <Progress job={job} />}
+      {hasEnded(job.status) ? (
+        <p class="outcome">{job.error ? inLabels(job.error) : countsText(job.counts)}</p>
+      ) : (
+        <Progress job={job} />
+      )}
       <div class="actions">
         <JobActions job={job} look="small" onCancelled={onCancelled} />
       </div>

@@ -10,7 +10,7 @@ export type Version = LibraryInfo["versions"][number] & {
   selector: string;
 };
 
-const UNVERSIONED = "unversioned";
+export const UNVERSIONED = "unversioned";
 
 export const isActive = ({ status }: { status: string }): boolean => ACTIVE_STATUSES.some((each) => each === status);
 export const versionName = ({ version }: Version): string => version || UNVERSIONED;

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { can } from "../api.ts";
 import { capitalized, counted, nameOf, number } from "../format.ts";
+import { inLabels } from "../labels.ts";
 import { useCall } from "../loading.ts";
 import { hrefOf, type Route } from "../route.ts";
 import { ActionButton, ConfirmButton } from "../ui/controls.tsx";
@@ -82,7 +83,7 @@ function Library({
         ))}
         {canAdd() && <a href={hrefOf("add", { library: name })}>+ Add a version</a>}
       </nav>
-      <Notes notes={[!isActive(current) && current.note]} />
+      <Notes notes={[!isActive(current) && current.note && inLabels(current.note)]} />
       <div class="sheet">
         <Facts
           facts={{

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { PageEntry } from "../../../operations/sites/job-pages.ts";
 import { call, can } from "../api.ts";
 import { counted, withoutScheme } from "../format.ts";
+import { inLabels } from "../labels.ts";
 import { hrefOf, remember } from "../route.ts";
 import { Form } from "../ui/controls.tsx";
 import { Paged, type Part } from "../ui/paged.tsx";
@@ -39,7 +40,7 @@ function PageRow({ page, version }: { page: PageEntry; version: Version }): VNod
           <a href={hrefOf("read", { library: version.name, version: version.selector, url })}>{title || "Untitled"}</a>
         )}
         <p class="address">{withoutScheme(url)}</p>
-        {reason && <p class="soft">{reason}</p>}
+        {reason && <p class="soft">{inLabels(reason)}</p>}
       </div>
       {pageStatus === "ok" ? (
         words !== undefined && <span class="soft aside">{counted(words, "word")}</span>

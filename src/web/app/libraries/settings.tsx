@@ -6,7 +6,8 @@ import { capitalized } from "../format.ts";
 import { useAction, useCall } from "../loading.ts";
 import { Field, Form } from "../ui/controls.tsx";
 import { Problem } from "../ui/states.tsx";
-import { configFrom, type Edits, type Setting, SettingFields } from "./setting-fields.tsx";
+import { SettingFields } from "./setting-fields.tsx";
+import { configFrom, type Edits, type Setting } from "./setting-values.ts";
 
 const GROUPS: Record<string, Setting[]> = {
   "Which pages": [

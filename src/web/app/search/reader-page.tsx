@@ -73,8 +73,7 @@ export function ReaderPage({ query: { library = "", version, url = "", offset = 
       </p>
       {loading.error ? (
         <Empty title="Dogear cannot show this page">
-          {/* What follows the first sentence is advice for an agent. */}
-          {loading.error.replace(/\. .*/s, ".")}
+          {loading.error}
           <br />
           The original is at <Address url={url} />
         </Empty>

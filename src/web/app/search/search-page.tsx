@@ -68,6 +68,8 @@ function Search({ query, versions }: { query: Query; versions: Version[] }): VNo
 
   const names = [...new Set(versions.map(({ name }) => name))];
   const labels = versions.flatMap((each) => (each.name === draft.library && each.selector) || []);
+  // An address may ask for a version that is not listed, such as a range.
+  if (draft.version && !labels.includes(draft.version)) labels.push(draft.version);
   const asOptions = (values: string[]): [string, string][] => values.map((value) => [value, value]);
   const choose = (changes: Query): void => go("search", { ...draft, ...changes });
 
