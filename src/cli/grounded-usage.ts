@@ -1,5 +1,6 @@
 // Scripts and client configurations written for the Grounded Docs MCP server work with only the command's name changed.
 import { DogearError } from "../core/errors.ts";
+import { inKebabCase } from "./terminal-wording.ts";
 
 /** Its switches, and what each means here when on and when off. Most ask for what Dogear does anyway. */
 const SWITCHES = new Map<string, [on: string[], off: string[]]>([
@@ -21,8 +22,6 @@ const GUARDS = [
   { variables: ["DOCS_MCP_READ_ONLY", "DOCS_MCP_APP_READ_ONLY"], flag: "--read-only", own: "DOGEAR_READ_ONLY" },
   { variables: ["DOCS_MCP_AUTH_ENABLED"], flag: "--auth-issuer-url", own: "DOGEAR_AUTH_ISSUER_URL" },
 ];
-
-const inKebabCase = (flag: string): string => flag.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 /** The same command line in Dogear's own flags. */
 export function fromGrounded(args: string[], environment: NodeJS.ProcessEnv): string[] {

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { unescape as unescapeText } from "node:querystring";
 import { hashOf } from "../core/hash.ts";
 
-export interface MarkdownFolder {
+interface MarkdownFolder {
   path: string;
   write(url: string, title: string, markdown: string): Promise<void>;
 }

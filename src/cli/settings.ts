@@ -5,6 +5,8 @@ import envPaths from "env-paths";
 import * as z from "zod";
 import { DogearError, messageOf } from "../core/errors.ts";
 import type { Settings } from "../core/settings.ts";
+import { commaList } from "../operations/wording.ts";
+import { inKebabCase } from "./terminal-wording.ts";
 
 const folders = envPaths("dogear", { suffix: "" });
 
@@ -12,16 +14,7 @@ const text = z.string().trim();
 const number = (least: number, most: number): z.ZodType<number> => z.coerce.number().int().min(least).max(most);
 const flag = z.union([z.boolean(), z.string().trim().pipe(z.stringbool())], "must be true or false");
 const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z.preprocess(
-    (value) =>
-      typeof value === "string"
-        ? value
-            .split(",")
-            .map((part) => part.trim())
-            .filter(Boolean)
-        : value,
-    z.array(item),
-  );
+  z.preprocess((value) => (typeof value === "string" ? commaList(value) : value), z.array(item));
 const choice = <const Word extends string>(...words: Word[]): z.ZodType<Word> => text.toLowerCase().pipe(z.enum(words));
 const webAddress = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
 
@@ -74,7 +67,6 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 const variableOf = (key: string): string => `DOGEAR_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
-const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 
 async function readConfigFile(path: string, keys: string[]): Promise<Record<string, unknown>> {
   const [{ default: yaml }, { decodeBuffer }] = await Promise.all([import("yaml"), import("encoding-sniffer")]);
@@ -119,7 +111,7 @@ export async function loadSettings(
   const loaded: LoadedSettings = { settings: { ...DEFAULT_SETTINGS }, configPath, origins: {} };
   for (const key of keys) {
     const given = [
-      { value: flags[key], origin: flagOf(key), schema: here[key] },
+      { value: flags[key], origin: `--${inKebabCase(key)}`, schema: here[key] },
       { value: env[variableOf(key)], origin: variableOf(key), schema: here[key] },
       { value: file?.[key], origin: `${key} in ${configPath}`, schema: (inFile ?? here)[key] },
       // An empty list is a choice, such as "no folder at all". Any other empty value is none.

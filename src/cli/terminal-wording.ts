@@ -40,6 +40,8 @@ const RENAMED: Record<string, string> = {
   urls: "--url",
 };
 
+export const inKebabCase = (flag: string): string => flag.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
 /** Not for a page's text, which may hold the same words. */
 export function inCommands(message: string): string {
   return Object.entries(PHRASES)

@@ -9,7 +9,7 @@ import { checkExposure } from "./access/exposure.ts";
 import { withoutBrackets } from "./access/origins.ts";
 import { createRoutes } from "./routes.ts";
 
-export interface HttpServer {
+interface HttpServer {
   /** Where this machine reaches it. */
   origin: string;
   close(): Promise<void>;

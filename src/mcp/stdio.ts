@@ -3,7 +3,7 @@ import type { App } from "../operations/app.ts";
 import { stdioCaller } from "../operations/caller.ts";
 import { createMcpServer } from "./server.ts";
 
-export interface Listening {
+interface Listening {
   /** Resolves when the client has gone. */
   ended: Promise<void>;
   close(): Promise<void>;

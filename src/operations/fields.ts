@@ -9,7 +9,8 @@ const line = (most: number): z.ZodString =>
   z.string().trim().max(most).refine(isOneLine, "must be one line with no control character");
 
 export const label = line(200);
-export const address = line(2000);
+/** As long as the longest URL that a crawl stores, so that every page can be asked for. */
+export const address = line(2048);
 export const id = line(200).toLowerCase();
 export const cursor = line(4000).optional();
 export const wholeNumber = (least: number, most: number): z.ZodNumber => z.int().min(least).max(most);

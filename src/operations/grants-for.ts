@@ -1,4 +1,4 @@
-import { isIP } from "node:net";
+import { isIPv4 } from "node:net";
 import type { Grants } from "../core/grants.ts";
 import { getCollection } from "../store/collections.ts";
 import { listJobs } from "../store/jobs.ts";
@@ -24,7 +24,7 @@ async function hostsGrantedBefore(db: Db, collectionId: string): Promise<Set<str
  */
 function keepsGrant(host: string, grantedBefore: Set<string>): boolean {
   const { hostname } = new URL(`http://${host}`);
-  return isIP(hostname.replace(/^\[|\]$/g, "")) !== 0 || grantedBefore.has(host) || grantedBefore.has(hostname);
+  return hostname.startsWith("[") || isIPv4(hostname) || grantedBefore.has(host) || grantedBefore.has(hostname);
 }
 
 /** The grants under which the caller reads these: their own, and at a terminal also the places that they name. */

@@ -13,7 +13,7 @@ export interface JsonSchema {
   anyOf?: JsonSchema[];
 }
 
-export type ObjectSchema = JsonSchema & { type: "object" };
+type ObjectSchema = JsonSchema & { type: "object" };
 
 const KEPT_KEYWORDS = new Set(["type", "description", "enum", "default", "required"]);
 

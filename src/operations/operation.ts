@@ -28,7 +28,7 @@ export interface Result<Data = Record<string, unknown>> {
 }
 
 /** `reads` changes nothing; `adds` makes or renews something; `destroys` cannot be undone. */
-export type Effect = "reads" | "adds" | "destroys";
+type Effect = "reads" | "adds" | "destroys";
 
 /** Something that a user can do. The MCP tools, the REST routes and their references are all made from these. */
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
@@ -58,17 +58,19 @@ export function mayCall(caller: Caller, { effect, isForWriters }: Operation): bo
   return caller.canWrite || (effect === "reads" && !isForWriters);
 }
 
+export function needsWriteAccess(what: string, { app }: Call): DogearError {
+  const fix = app.settings.readOnly
+    ? "Dogear is running read-only; start it without that setting."
+    : "Use a token of scope write.";
+  return new DogearError("read_only", `${what} needs write access. ${fix}`);
+}
+
 /** The one way in: checks the caller and the arguments, then runs. Rejects with what `failureOf` turns into an answer. */
 export async function perform<Input extends z.ZodObject, Output extends z.ZodObject>(
   operation: Operation<Input, Output>,
   args: unknown,
   call: Call,
 ): Promise<Result<z.output<Output>>> {
-  if (!mayCall(call.caller, operation)) {
-    const fix = call.app.settings.readOnly
-      ? "Dogear is running read-only; start it without that setting."
-      : "Use a token of scope write.";
-    throw new DogearError("read_only", `${operation.name} needs write access. ${fix}`);
-  }
+  if (!mayCall(call.caller, operation)) throw needsWriteAccess(operation.name, call);
   return operation.run(parseArguments(operation.input, args), call);
 }

@@ -1,5 +1,8 @@
+import type { Collection } from "../core/collection.ts";
 import { pagesAt, type Revision, revisionsAt, type Snapshot, urlEndsWith } from "../store/revisions.ts";
 import type { Db } from "../store/tables.ts";
+
+export const snapshotOf = ({ id, counter }: Collection): Snapshot => ({ collectionId: id, counter });
 
 function spellingsOf(url: string): string[] {
   const folder = url.replace(/(\/(index\.html?|index)?)?(\.md)?$/, "");
@@ -22,7 +25,8 @@ export async function lookUpPage(
     const pages = await pagesAt(db, snapshot, spellings);
     const page =
       pages.sort((a, b) => spellings.indexOf(a.url) - spellings.indexOf(b.url))[0] ??
-      (URL.canParse(url) ? undefined : await pageEndingIn(db, snapshot, url));
+      // A path may look like a URL of another scheme, as a wiki's Help:Contents does.
+      (/^[^/?#]+:\/\//.test(url) ? undefined : await pageEndingIn(db, snapshot, url));
     if (page) return { page, ...rest };
   }
   return undefined;

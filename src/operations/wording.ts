@@ -40,3 +40,8 @@ export function paragraphs(...parts: (string | false | 0 | null | undefined)[]):
 export function moreAt(cursor: string | undefined, how = "Call again"): string | undefined {
   return cursor && `[Cut here. ${how} with cursor "${cursor}" for more.]`;
 }
+
+/** The items of "a, b,". */
+export function commaList(text: string): string[] {
+  return text.split(",").flatMap((item) => item.trim() || []);
+}

@@ -57,6 +57,9 @@ test("wrong usage exits with 2, a failure with 1, and neither prints data", asyn
     [["crawl", "http://127.0.0.1:1/", "--set", "depth=1"], 2, 'no setting depth. "dogear projects settings" lists'],
     [["list", "--config", "absent.yaml"], 2, "absent.yaml"],
     [["search", "kit", "x"], 1, '"dogear scrape" indexes'],
+    [["search", ",", "x"], 2, "must name a library"],
+    [["search", "*", "x", "-e"], 2, "--exact-match needs"],
+    [["search", 'scrape_docs({"url":x"})', "x"], 1, "is not indexed"],
     [["scrape", "kit", "./absent"], 1, "absent"],
   ];
   for (const [args, code, message] of outcomes)
@@ -70,6 +73,33 @@ test("fetch-url prints a whole page, or a file, as Markdown", async () => {
   expect((await run(["fetch-url", join(scratch({ "a.rst": "Title\n=====\n\nBody\n" }), "a.rst")])).stdout).toBe(
     "# Title\n\nBody\n",
   );
+});
+
+test("fetch-url takes a relative file, and a loopback address with no scheme", async () => {
+  const [{ run }, site] = [dogear(), await serveSite({ "/a": htmlPage("Local") })];
+  const cwd = scratch({ "docs/a.md": "# Mine\n" });
+  expect((await run(["fetch-url", "docs/a.md"], { cwd })).stdout).toBe("# Mine\n");
+  expect((await run(["fetch-url", `${new URL(site.origin).host}/a`])).stdout).toContain("# Local");
+});
+
+test("a page is read by a path with a colon, and -e takes several libraries", async () => {
+  const [{ json, run }, site] = [
+    dogear(),
+    await serveSite({ "/": htmlPage("Wiki", linksTo("/Help:Kilns")), "/Help:Kilns": htmlPage("Kilns") }),
+  ];
+  for (const name of ["a", "b"]) await json(["scrape", name, site.origin]);
+  expect((await run(["read", "a", "Help:Kilns"])).stdout).toContain("# Kilns");
+  expect(await json(["search", "a, b", "kilns", "-e"])).not.toEqual([]);
+});
+
+test("a read-only Dogear imports nothing", async () => {
+  const { json, run, home } = dogear();
+  await json(["scrape", "kit", scratch({ "a.md": "# A\n" })]);
+  const { file } = await json(["export", "-f", `${home}/kit.dogear`]);
+  await json(["remove", "kit"]);
+  const refusal = await run(["import", file, "--trust"], { env: { DOGEAR_READ_ONLY: "true" } });
+  expect(refusal).toMatchObject({ code: 1, stderr: expect.stringContaining("needs write access") });
+  expect(await json(["list"])).toEqual([]);
 });
 
 test.each([

@@ -1,16 +1,16 @@
 import type { Command } from "commander";
 import { labelOf } from "../../core/collection.ts";
+import { DogearError } from "../../core/errors.ts";
 import { fetchUrl } from "../../operations/docs/fetch-url.ts";
 import { exactVersion, noSuchVersion, versionsOf } from "../../operations/docs/find-library.ts";
 import { findVersion } from "../../operations/docs/find-version.ts";
 import { listLibraries } from "../../operations/docs/list-libraries.ts";
 import { readPage } from "../../operations/docs/read-page.ts";
 import { searchDocs } from "../../operations/docs/search-docs.ts";
-import { ageOf } from "../../operations/wording.ts";
+import { ageOf, commaList } from "../../operations/wording.ts";
 import { type Flags, headerOption, scrapeModeOption, versionOption, wholeNumber } from "../arguments.ts";
 import { harmless, printData, styled, table, tell } from "../output.ts";
 import { inSession, type Session } from "../session.ts";
-
 import { inCommands } from "../terminal-wording.ts";
 
 /** A page is Markdown, in a pipe too, unless a format is asked for. */
@@ -28,8 +28,10 @@ async function search(
   query: string,
   { exactMatch, ...flags }: Flags,
 ): Promise<void> {
-  if (exactMatch) {
-    const [versions, wanted] = [await versionsOf(session.app.db, library), String(flags.version ?? "")];
+  if (exactMatch && library.trim() === "*")
+    throw new DogearError("validation", "--exact-match needs the libraries' names, not *.");
+  for (const name of exactMatch ? commaList(library) : []) {
+    const [versions, wanted] = [await versionsOf(session.app.db, name), String(flags.version ?? "")];
     if (!exactVersion(versions, wanted)) throw noSuchVersion(versions, wanted);
   }
   const { data, text } = await session.run(searchDocs, { library, query, ...flags });

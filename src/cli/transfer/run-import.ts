@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { type Library, labelOf } from "../../core/collection.ts";
 import { DogearError, messageOf } from "../../core/errors.ts";
 import { scrapeDocs } from "../../operations/docs/scrape-docs.ts";
-import { perform } from "../../operations/operation.ts";
+import { needsWriteAccess, perform } from "../../operations/operation.ts";
 import { isExportFile, withRereadable } from "../../operations/transfer/files.ts";
 import { importLibraries } from "../../operations/transfer/import-libraries.ts";
 import { type ListedVersion, readList } from "../../operations/transfer/library-list.ts";
@@ -66,6 +66,7 @@ async function indexAgain(session: Session, list: ListedVersion[], options: Impo
 }
 
 export async function runImport(session: Session, file: string, options: ImportOptions): Promise<void> {
+  if (!session.caller.canWrite) throw needsWriteAccess("An import", session);
   if (file === "-" && process.stdin.isTTY) throw new DogearError("validation", "Name a file, or pipe one in.");
   const { list = [], restored = [] } = await interruptible("Each version is imported whole or not at all.", (signal) =>
     withRereadable(

@@ -1,12 +1,22 @@
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
 import * as z from "zod";
 import type { SourceSpec } from "../../core/crawl-config.ts";
 import type { ConvertedDocument } from "../../core/document.ts";
 import { DogearError } from "../../core/errors.ts";
 import { partOf } from "../budget.ts";
+import type { Caller } from "../caller.ts";
 import { headers, RENDERING_OF_MODE, scrapeMode, withoutUnset } from "../config-schema.ts";
 import { address, offset } from "../fields.ts";
 import { type Call, defineOperation } from "../operation.ts";
 import { requestFor, webUrlOf } from "../web-request.ts";
+
+/** README.md is a host name too. A caller with no folder of their own is not told what the server's holds. */
+async function namesFile(typed: string, { isOperator, projectFolder, workingFolder }: Caller): Promise<boolean> {
+  if (/^(file:|[.~]*\/)/i.test(typed)) return true;
+  if (!isOperator && !projectFolder) return false;
+  return (await stat(resolve(workingFolder, typed)).catch(() => undefined))?.isFile() === true;
+}
 
 async function readOnce(call: Call, spec: SourceSpec): Promise<ConvertedDocument> {
   const request = await requestFor(call, spec);
@@ -37,8 +47,7 @@ export const fetchUrl = defineOperation({
   }),
   output: z.object({ url: z.string(), title: z.string(), markdown: z.string(), nextOffset: z.number().optional() }),
   async run({ url: typed, followRedirects, offset, scrapeMode, headers }, call) {
-    const isFile = /^(file:|[.~]*\/)/i.test(typed);
-    const url = isFile
+    const url = (await namesFile(typed, call.caller))
       ? (await import("../../sources/locate.ts")).locateSource(typed, call.caller.workingFolder).url
       : webUrlOf(typed);
     // One page that was asked for by name is no crawl, so robots.txt is not consulted, as in a browser.

@@ -8,8 +8,8 @@ import type { Db } from "../../store/tables.ts";
 import { readText } from "../../store/texts.ts";
 import { partOf } from "../budget.ts";
 import { address, label, offset } from "../fields.ts";
-import { defineOperation } from "../operation.ts";
-import { commonRoot, lookUpPage } from "../page-lookup.ts";
+import { defineOperation, type Result } from "../operation.ts";
+import { commonRoot, lookUpPage, snapshotOf } from "../page-lookup.ts";
 import { lines, oneLine, paragraphs, plural } from "../wording.ts";
 import { findLibrary } from "./find-library.ts";
 import { notesOn } from "./notes.ts";
@@ -36,6 +36,14 @@ async function outlineOf(db: Db, snapshot: Snapshot): Promise<{ root: string; co
   return { root, count: pages.length, markdown };
 }
 
+const output = z.object({
+  url: z.string(),
+  title: z.string(),
+  markdown: z.string(),
+  nextOffset: z.number().optional(),
+  notes: z.array(z.string()),
+});
+
 export const readPage = defineOperation({
   name: "read_page",
   title: "Read an indexed page",
@@ -43,19 +51,13 @@ export const readPage = defineOperation({
     "Read an indexed page as Markdown, with no fetch. A url with an #anchor gives that section; no url gives the library's outline. For a page that is not indexed, use fetch_url.",
   effect: "reads",
   input: z.object({ library: label, url: address.optional(), version: label.optional(), offset }),
-  output: z.object({
-    url: z.string(),
-    title: z.string(),
-    markdown: z.string(),
-    nextOffset: z.number().optional(),
-    notes: z.array(z.string()),
-  }),
+  output,
   async run({ library: name, url: typed, version, offset }, call) {
     const { db } = call.app;
     const found = await findLibrary(call, name, version);
     const notes = await notesOn(db, found);
-    const snapshot = { collectionId: found.library.id, counter: found.library.counter };
-    const answer = (url: string, title: string, header: string, whole: string) => {
+    const snapshot = snapshotOf(found.library);
+    const answer = (url: string, title: string, header: string, whole: string): Result<z.output<typeof output>> => {
       const { text, ...part } = partOf(
         paragraphs(lines(...notes), header),
         whole,

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { type Library, labelOf } from "../../core/collection.ts";
 import { deleteCollection } from "../../store/collections.ts";
-import { cancelAtOnce } from "../../store/job-transitions.ts";
 import { activeJobOf } from "../../store/jobs.ts";
 import type { App } from "../app.ts";
 import { label } from "../fields.ts";
@@ -13,7 +12,6 @@ import { exactVersion, noSuchVersion, versionsOf } from "./find-library.ts";
 export async function removeLibrary(app: App, library: Library): Promise<string> {
   const stopped = await app.db.transaction().execute(async (tx) => {
     const active = await activeJobOf(tx, "collection_id", library.id);
-    if (active) await cancelAtOnce(tx, active.id);
     await deleteCollection(tx, library.id);
     return active;
   });

@@ -4,7 +4,7 @@ import { DogearError } from "../../core/errors.ts";
 import { listLibraries } from "../../store/collections.ts";
 import { address, label, wholeNumber } from "../fields.ts";
 import { type Call, defineOperation } from "../operation.ts";
-import { lines, oneLine, paragraphs } from "../wording.ts";
+import { commaList, lines, oneLine, paragraphs } from "../wording.ts";
 import { bestVersion, type FoundLibrary, findLibrary } from "./find-library.ts";
 import { groupByName } from "./list-libraries.ts";
 import { notesOn } from "./notes.ts";
@@ -26,10 +26,7 @@ async function everyLibrary(call: Call, version: string | undefined): Promise<Fo
 async function librariesNamed(call: Call, names: string, version: string | undefined): Promise<FoundLibrary[]> {
   if (names === "*") return everyLibrary(call, version);
   const found = new Map<string, FoundLibrary>();
-  for (const name of names
-    .split(",")
-    .map((each) => each.trim())
-    .filter(Boolean)) {
+  for (const name of commaList(names)) {
     const one = await findLibrary(call, name, version);
     found.set(one.library.id, one);
   }
@@ -44,7 +41,9 @@ export const searchDocs = defineOperation({
     "for the libraries, list_libraries.",
   effect: "reads",
   input: z.object({
-    library: address.describe("A name, several with commas, or *"),
+    library: address
+      .refine((names) => commaList(names).length > 0, "must name a library")
+      .describe("A name, several with commas, or *"),
     query: z.string().trim(),
     version: label.optional().describe("Such as 18.2.0 or 5.x. Default: the installed one, or the newest"),
     path: address.optional().describe("A glob for page paths"),

@@ -4,7 +4,7 @@ import type { Dependency, SkippedDependency } from "../../sources/project/depend
 import { getLibrary } from "../../store/collections.ts";
 import type { Call } from "../operation.ts";
 
-export interface SyncPlan {
+interface SyncPlan {
   toIndex: Dependency[];
   /** Indexed at their installed versions already, from whatever source. */
   present: (Dependency & { pages: number })[];

@@ -12,6 +12,7 @@ import { FRAME_CHARS } from "../budget.ts";
 import { exactVersion, versionsText } from "../docs/find-library.ts";
 import { cursor, id, label, numbersOf } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { snapshotOf } from "../page-lookup.ts";
 import { lines, moreAt, oneLine, paragraphs } from "../wording.ts";
 import { feedEntry, feedFrom, fieldChange } from "./change-feed.ts";
 import { type Comparison, compareSnapshots } from "./compare-snapshots.ts";
@@ -35,7 +36,7 @@ async function otherSide(db: Db, project: Library, against: string): Promise<{ s
       `${against} is neither a run nor a version of ${project.name}. Its versions are: ${versionsText(versions)}.`,
     );
   if (run) return { snapshot: snapshotAfter(run), name: `run ${run.id} of ${labelOf(library)}` };
-  return { snapshot: { collectionId: library.id, counter: library.counter }, name: labelOf(library) };
+  return { snapshot: snapshotOf(library), name: labelOf(library) };
 }
 
 const NO_CHANGES: Comparison = { changes: [], rewriteBefore: (text) => text };

@@ -12,7 +12,7 @@ import { address, cursor, id, label, numbersOf } from "../fields.ts";
 import { type Call, defineOperation, type Result } from "../operation.ts";
 import { lookUpPage } from "../page-lookup.ts";
 import { headerOf } from "../sites/excerpts.ts";
-import { jobPages, outcomeText, PAGES_A_LOOK, type PageEntry, pageEntry } from "../sites/job-pages.ts";
+import { entryOf, jobPages, outcomeText, PAGES_A_LOOK, type PageEntry, pageEntry } from "../sites/job-pages.ts";
 import { isoTime, lines, moreAt, oneLine } from "../wording.ts";
 import { findProject, findRun } from "./project-info.ts";
 
@@ -41,7 +41,7 @@ async function onePage(
     title: oneLine(title),
     words,
   }));
-  const entry: PageEntry = { url: page.url, pageStatus: "ok", title: oneLine(page.title), words: page.words };
+  const entry = entryOf(page);
   const header = lines(
     "Versions, each read with its run_id:",
     ...versions.map((each) => `- ${each.run_id} ${each.storedAt}, ${each.words} words`),
@@ -75,9 +75,7 @@ async function allPages({ app: { db }, caller }: Call, run: Job, q: string, afte
   const words = q.split(/\s+/).filter(Boolean);
   const stored = await listPagesAt(db, snapshotAfter(run), { afterUrl, words, limit: PAGES_A_LOOK });
   const lastUrl = stored.length === PAGES_A_LOOK ? stored.at(-1)?.url : undefined;
-  const byUrl = new Map<string, PageEntry>(
-    stored.map(({ url, title, words }) => [url, { url, pageStatus: "ok", title: oneLine(title), words }]),
-  );
+  const byUrl = new Map(stored.map((page) => [page.url, entryOf(page)]));
   for (const failure of await failuresOf(db, run)) {
     const { url } = failure;
     const matches = byUrl.has(url) || words.every((word) => url.toLowerCase().includes(word.toLowerCase()));

@@ -46,10 +46,12 @@ const hiddenHeader = (header: string): string => `${header.slice(0, header.index
 /** A config that was read and is sent back keeps the headers that it was not shown. */
 export function withHeadersRestored(given: SourceSpec["config"], stored: SourceSpec["config"]): SourceSpec["config"] {
   if (!given.headers) return given;
-  return {
-    ...given,
-    headers: given.headers.map((header) => stored.headers?.find((old) => hiddenHeader(old) === header) ?? header),
+  const unused = [...(stored.headers ?? [])];
+  const restored = (header: string): string => {
+    const index = unused.findIndex((old) => hiddenHeader(old) === header);
+    return (index >= 0 && unused.splice(index, 1)[0]) || header;
   };
+  return { ...given, headers: given.headers.map(restored) };
 }
 
 /** A webhook's path is often its password, and what an action types may be one. */

@@ -3,7 +3,7 @@ import { conflictWith, submitRun } from "../../jobs/submit.ts";
 import { authorize } from "../authorize.ts";
 import { address, id } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { lookUpPage } from "../page-lookup.ts";
+import { lookUpPage, snapshotOf } from "../page-lookup.ts";
 import { awaitResult, jobResult, summaryOf } from "../sites/job-result.ts";
 import { startJob } from "../start-job.ts";
 import { webUrlOf } from "../web-request.ts";
@@ -25,9 +25,8 @@ export const startRun = defineOperation({
   output: jobResult,
   async run({ project_id, urls: typed, wait }, call) {
     const project = await findProject(call.app.db, project_id);
-    const snapshot = { collectionId: project.id, counter: project.counter };
     const storedSpelling = async (url: string): Promise<string> =>
-      (await lookUpPage(call.app.db, snapshot, url))?.page.url ?? webUrlOf(url);
+      (await lookUpPage(call.app.db, snapshotOf(project), url))?.page.url ?? webUrlOf(url);
     const plan = { sources: project.sources, urls: typed && (await Promise.all(typed.map(storedSpelling))) };
 
     const job = await startJob(

@@ -7,9 +7,9 @@ import { address, badCursor, cursor, id, jobKind, numbersOf } from "../fields.ts
 import { findByHandle } from "../jobs/job-handle.ts";
 import { type Call, defineOperation, type Result } from "../operation.ts";
 import { lookUpPage } from "../page-lookup.ts";
-import { oneLine, paragraphs } from "../wording.ts";
+import { paragraphs } from "../wording.ts";
 import { addPart, formatsOf, headerOf, type PageContent } from "./excerpts.ts";
-import { contentOf } from "./job-pages.ts";
+import { contentOf, entryOf } from "./job-pages.ts";
 import { type JobResult, jobResult, resultOf, summaryOf } from "./job-result.ts";
 
 /** With a cursor, the rest of the format that it names; without, every format from its start. */
@@ -29,12 +29,7 @@ async function onePage(
   const formats = formatsOf(job).filter((format) => !cursor || format === named);
   if (formats.length === 0) throw badCursor();
 
-  const page: PageContent = {
-    url: revision.url,
-    pageStatus: "ok",
-    title: oneLine(revision.title),
-    words: revision.words,
-  };
+  const page: PageContent = entryOf(revision);
   const header = headerOf({ entry: page }, 1);
   const room = (caller.budget.page - FRAME_CHARS - header.length) / formats.length;
   const texts: string[] = [];

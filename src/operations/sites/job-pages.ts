@@ -20,6 +20,10 @@ export const pageEntry = z.object({
 });
 export type PageEntry = z.output<typeof pageEntry>;
 
+export function entryOf({ url, title, words }: Revision): PageEntry {
+  return { url, pageStatus: "ok", title: oneLine(title), words };
+}
+
 export interface JobPage {
   position: number;
   entry: PageEntry;

@@ -9,14 +9,11 @@ import { grantsFor } from "../grants-for.ts";
 import { defineOperation } from "../operation.ts";
 import { startJob } from "../start-job.ts";
 import { webUrlOf } from "../web-request.ts";
+import { commaList } from "../wording.ts";
 import { awaitResult, jobResult } from "./job-result.ts";
 
 function formatsIn(list: string): PageFormat[] {
-  const names = list
-    .split(",")
-    .map((name) => name.trim())
-    .filter(Boolean);
-  const formats = names.map((name) => {
+  const formats = commaList(list).map((name) => {
     const format = PAGE_FORMATS.find((each) => each.toLowerCase() === name.toLowerCase());
     if (!format) throw new DogearError("validation", `formats has no ${name}. Choose from ${PAGE_FORMATS.join(", ")}.`);
     return format;

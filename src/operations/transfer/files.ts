@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { isGzip } from "../../core/bytes.ts";
 import { DogearError, messageOf } from "../../core/errors.ts";
-import { isGzip } from "../../store/transfer/export-file.ts";
 
 /** The file is its owner's alone, and takes the place of an older one only when it is whole and on disk. */
 export async function writeAtomically<T>(path: string, write: (to: Writable) => Promise<T>): Promise<T> {

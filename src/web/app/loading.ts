@@ -94,7 +94,7 @@ export async function gather<Part extends { cursor?: string }>(
   return parts;
 }
 
-export interface Action {
+interface Action {
   isBusy: boolean;
   error?: string;
   run(work: () => Promise<void>): Promise<void>;

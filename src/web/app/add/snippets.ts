@@ -1,6 +1,6 @@
 import type { Session } from "../api.ts";
 
-export interface Snippet {
+interface Snippet {
   client: string;
   where: string;
   language: string;

@@ -1,7 +1,7 @@
 import type { CrawlConfig } from "../../../core/crawl-config.ts";
 import { call, can } from "../api.ts";
 
-export interface NewSource {
+interface NewSource {
   url: string;
   name: string;
   version: string;

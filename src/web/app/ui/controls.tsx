@@ -11,7 +11,7 @@ export function Form({ onSubmit, ...rest }: { onSubmit(): void; class?: string; 
   return <form {...rest} onSubmit={submit} autocomplete="off" spellcheck={false} />;
 }
 
-export interface FieldProps {
+interface FieldProps {
   label: string;
   value: string;
   onChange(value: string): void;
