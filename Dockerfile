@@ -13,8 +13,8 @@ RUN apt-get update \
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/package.json /app/LICENSE /app/
 COPY --from=build /app/dist /app/dist
-RUN chmod +x /app/dist/dogear.js \
-  && ln -s /app/dist/dogear.js /usr/local/bin/dogear \
+RUN chmod +x /app/dist/dogear.cjs \
+  && ln -s /app/dist/dogear.cjs /usr/local/bin/dogear \
   && install -d -o node -g node /data
 
 USER node

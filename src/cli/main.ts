@@ -6,6 +6,8 @@ import { fromGrounded } from "./grounded-usage.ts";
 import { harmless } from "./output.ts";
 import { inCommands } from "./terminal-wording.ts";
 
+const CONVERTING_COMMANDS = ["scrape", "crawl", "fetch-url"];
+
 async function createProgram(firstArgument = ""): Promise<Command> {
   const program = new Command("dogear")
     .description("Index documentation by library and version, search it, and tell what changed.")
@@ -36,6 +38,7 @@ export async function main(args: string[]): Promise<number> {
   }
   try {
     const own = fromGrounded(args, process.env);
+    if (CONVERTING_COMMANDS.includes(own[0] ?? "")) (await import("../convert/converter-thread.ts")).startAhead();
     await (await createProgram(own[0])).parseAsync(own, { from: "user" });
     return Number(process.exitCode ?? 0);
   } catch (error) {

@@ -28,9 +28,30 @@ export interface ThreadOwner {
   onEnd(thread: ConverterThread, unfinished: Task[]): void;
 }
 
-const YOUNG_HEAP_MB = 24;
+/** A page's tree is copied by each collection that it lives through, so there should be few. */
+const YOUNG_HEAP_MB = 48;
 /** How often a long conversion is checked for having been aborted. Short ones are cheaper to finish than to stop. */
 const CHECK_MS = 500;
+
+export const HEAP_MB = 512;
+
+function startWorker(heapMb: number): Worker {
+  // With `stdout` set, what a library prints stays in the thread, since the process's own may carry JSON-RPC.
+  const worker = startThread("convert", {
+    stdout: true,
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: heapMb, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+  });
+  worker.unref();
+  return worker;
+}
+
+let spare: Worker | undefined;
+
+/** Starts the first converter's thread on another core, while this one is still loading the program. */
+export function startAhead(): void {
+  spare ??= startWorker(HEAP_MB);
+}
 
 /** One worker thread, which converts the inputs sent to it in order. */
 export class ConverterThread {
@@ -44,12 +65,8 @@ export class ConverterThread {
     private readonly limits: ThreadLimits,
     private readonly owner: ThreadOwner,
   ) {
-    // With `stdout` set, what a library prints stays in the thread, since the process's own may carry JSON-RPC.
-    this.worker = startThread("convert", {
-      stdout: true,
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: limits.heapMb, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-    });
+    this.worker = spare ?? startWorker(limits.heapMb);
+    spare = undefined;
     this.worker.on("message", (reply: Reply) => this.receive(reply));
     this.worker.on("error", (error) => this.end(this.explain(error)));
     this.worker.on("exit", () => this.end(new DogearError("internal", "The converter stopped unexpectedly.")));

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { ConvertedDocument } from "../core/document.ts";
 import { DogearError } from "../core/errors.ts";
 import { onAbort } from "../net/abort.ts";
-import { ConverterThread, type Task, type ThreadLimits, type ThreadOwner } from "./converter-thread.ts";
+import { ConverterThread, HEAP_MB, type Task, type ThreadLimits, type ThreadOwner } from "./converter-thread.ts";
 import type { ConvertInput } from "./input.ts";
 
 export interface Converter {
@@ -33,7 +33,7 @@ export function createConverter(overrides: Partial<ConverterLimits> = {}): Conve
   const limits: ConverterLimits = {
     threads: Math.min(Math.max(availableParallelism() - 1, 1), MAX_THREADS),
     deadlineMs: 120_000,
-    heapMb: 512,
+    heapMb: HEAP_MB,
     idleMs: 30_000,
     ...overrides,
   };

@@ -3,6 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import { openSource } from "../sources/open-source.ts";
 import type { Source, SourceRequest } from "../sources/source.ts";
 import type { Attempt } from "./attempt.ts";
+import { tuneEngineForJobs } from "./engine-tuning.ts";
 import { Frontier } from "./frontier.ts";
 import { PageVisitor } from "./page-visitor.ts";
 import { selectionOf } from "./recipe.ts";
@@ -52,6 +53,7 @@ export async function readSource(attempt: Attempt, source: Source, spec: SourceS
       })
       .then(() => {
         inHand.delete(tracked);
+        tuneEngineForJobs();
         startMore();
       });
     inHand.add(tracked);

@@ -6,12 +6,13 @@ import { startStandingWorker } from "./standing-worker.ts";
 
 // The server's answers come first.
 giveWayToOtherThreads();
-const services = await openServices(workerData);
-const worker = await startStandingWorker(services);
 
-parentPort?.on("message", async (message: WorkerMessage) => {
-  if (message === "wake") return worker.wake();
-  await worker.close();
-  await services.close();
-  parentPort?.close();
+void openServices(workerData).then(async (services) => {
+  const worker = await startStandingWorker(services);
+  parentPort?.on("message", async (message: WorkerMessage) => {
+    if (message === "wake") return worker.wake();
+    await worker.close();
+    await services.close();
+    parentPort?.close();
+  });
 });

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
 import { claimJob, type Lease, releaseAfterOutage } from "../store/job-transitions.ts";
 import { isOutage } from "../store/outage.ts";
-import { tuneEngineForJobs } from "./engine-tuning.ts";
 import { runJob } from "./run-job.ts";
 import type { Services } from "./services.ts";
 import { createSharedPace } from "./shared-pace.ts";
@@ -22,7 +21,6 @@ const MAX_HOLD_MS = 30_000;
 
 /** A worker that `waitsForStore` sits out a full disk or a restart. Any other rejects with it, for its user to see. */
 export function createWorker(services: Services, { waitsForStore } = { waitsForStore: true }): Worker {
-  tuneEngineForJobs();
   const { store, log } = services;
   const running = new Set<Promise<void>>();
   const stopping = new AbortController();

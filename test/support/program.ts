@@ -2,7 +2,7 @@
 import { fileURLToPath } from "node:url";
 import type { Client } from "@modelcontextprotocol/client";
 
-export const BIN = fileURLToPath(new URL("../../dist/dogear.js", import.meta.url));
+export const BIN = fileURLToPath(new URL("../../dist/dogear.cjs", import.meta.url));
 
 export type Env = Record<string, string>;
 

@@ -48,7 +48,7 @@ export class ModelProcess {
   }
 
   #start(): Running {
-    const entry = createRequire(import.meta.url).resolve("#dist/model.thread.js");
+    const entry = createRequire(import.meta.url).resolve("#dist/model.thread.cjs");
     const child = fork(entry, [JSON.stringify(this.setup)], {
       execArgv: [],
       serialization: "advanced",

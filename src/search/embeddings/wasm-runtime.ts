@@ -1,5 +1,5 @@
 // Only this one binary of the package's 145 MB is needed, so it is bundled.
-import binary from "onnxruntime-web/ort-wasm-simd-threaded.wasm" with { type: "bytes" };
+import binary from "onnxruntime-web/ort-wasm-simd-threaded.wasm";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import type { Runtime } from "./runtime.ts";
 
