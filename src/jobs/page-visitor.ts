@@ -2,12 +2,13 @@ import type { SourceSpec } from "../core/crawl-config.ts";
 import { messageOf } from "../core/errors.ts";
 import { MAX_REDIRECTS, redirectLoop } from "../net/redirects.ts";
 import type { Reading, Source } from "../sources/source.ts";
-import { type PageOrigin, readPageParts } from "../store/pages.ts";
+import type { PageOrigin } from "../store/pages.ts";
 import { readText } from "../store/texts.ts";
 import type { Visit } from "../store/visits.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Frontier } from "./frontier.ts";
 import { extractionOf, selectionOf } from "./recipe.ts";
+import { storedLinks } from "./stored-links.ts";
 import { Twins } from "./twins.ts";
 
 type ReadingOf<Status> = Extract<Reading, { status: Status }>;
@@ -16,6 +17,7 @@ type ReadingOf<Status> = Extract<Reading, { status: Status }>;
 export class PageVisitor {
   readonly #recipe: Pick<PageOrigin, "source_url" | "selection" | "extraction">;
   readonly #twins: Twins | undefined;
+  readonly #storedLinksOf: (url: string) => Promise<string[]>;
   /** For the target of a redirect, the URLs that led to it. */
   readonly #trails = new Map<string, string[]>();
 
@@ -26,6 +28,7 @@ export class PageVisitor {
     private readonly frontier: Frontier,
   ) {
     this.#recipe = { source_url: spec.url, selection: selectionOf(spec), extraction: extractionOf(spec) };
+    this.#storedLinksOf = storedLinks(attempt.services.store.db, attempt.job.collectionId);
     const readMarkdown = async (hash: string): Promise<string> => {
       await attempt.ledger.commit();
       return (await readText(attempt.services.store.db, hash)).markdown;
@@ -82,14 +85,14 @@ export class PageVisitor {
   }
 
   async #confirm(visit: Visit, { validators }: ReadingOf<"unchanged">): Promise<void> {
-    const { ledger, known, job, services } = this.attempt;
-    const [stored] = await readPageParts(services.store.db, job.collectionId, [visit.url], "links");
+    const { ledger, known } = this.attempt;
+    const links = await this.#storedLinksOf(visit.url);
     const page = known.get(visit.url);
     const current = validators ? JSON.stringify(validators) : page?.validators;
     if (current && (page?.is_gone || current !== page?.validators)) {
       ledger.touch({ ...this.#recipe, url: visit.url, depth: visit.depth, validators: current });
     }
-    this.#succeed(visit, stored?.links ? stored.links.split("\n") : []);
+    this.#succeed(visit, links);
   }
 
   #succeed({ url, depth }: Visit, links: string[], httpStatus?: number): void {

@@ -8,6 +8,7 @@ import type { Db } from "../store/tables.ts";
 import { listVisits, type Visit } from "../store/visits.ts";
 import type { Attempt } from "./attempt.ts";
 import { completeJob } from "./complete-job.ts";
+import { followWithIndex } from "./index-follower.ts";
 import { prepareSearch, readPages } from "./job-phases.ts";
 import { Ledger } from "./ledger.ts";
 import type { Services } from "./services.ts";
@@ -45,8 +46,9 @@ export async function runJob(services: Services, lease: Lease, handOver: AbortSi
   handOver.addEventListener("abort", brakes.atOnce);
   if (handOver.aborted) brakes.atOnce();
   services.log.debug("Job started", { job: lease.job.id, kind: lease.job.kind, library: lease.job.library });
+  const follower = lease.job.kind === "run" ? followWithIndex(services.indexer, lease.job.collectionId) : undefined;
   try {
-    await work(await beginAttempt(services, lease, brakes), lease, brakes);
+    await work(await beginAttempt(services, lease, brakes, () => follower?.pagesStored()), lease, brakes);
   } catch (error) {
     if (error instanceof LeaseLostError) return;
     if (isOutage(error)) throw error;
@@ -58,21 +60,25 @@ export async function runJob(services: Services, lease: Lease, handOver: AbortSi
       : forfeit(db, lease, messageOf(error));
     await ending;
   } finally {
+    follower?.stop();
     handOver.removeEventListener("abort", brakes.atOnce);
     services.log.debug("Job let go", { job: lease.job.id });
   }
 }
 
-async function beginAttempt(services: Services, lease: Lease, brakes: Brakes): Promise<Attempt> {
+async function beginAttempt(
+  services: Services,
+  lease: Lease,
+  brakes: Brakes,
+  onPagesStored: () => void,
+): Promise<Attempt> {
   const { job } = lease;
   const { db } = services.store;
-  const keepIndexCurrent = job.kind === "run" ? indexFollower(services, job.collectionId) : () => {};
-  keepIndexCurrent();
   const pages = await listKnownPages(db, job.collectionId, undefined, () => renewLease(db, lease));
   const known = new Map(pages.map((page) => [page.url, page]));
   if (known.size === 0) services.converter.warmUp();
   const log = new VisitLog(job.seq, await storedVisits(db, lease), job.progress);
-  const ledger = new Ledger(db, lease, log, keepIndexCurrent);
+  const ledger = new Ledger(db, lease, log, onPagesStored);
   return { job, services, log, ledger, known, stop: brakes.stop.signal, abandon: brakes.abandon.signal };
 }
 
@@ -86,19 +92,6 @@ async function storedVisits(db: Db, lease: Lease): Promise<Visit[]> {
     if (part.length < VISITS_A_READ) return visits;
     await renewLease(db, lease);
   }
-}
-
-/** Has the index catch up, one call at a time. A failure shows when the job settles the index. */
-function indexFollower({ indexer }: Services, collectionId: string): () => void {
-  let isBusy = false;
-  return () => {
-    if (isBusy) return;
-    isBusy = true;
-    const done = (): void => {
-      isBusy = false;
-    };
-    indexer.catchUp(collectionId).then(done, done);
-  };
 }
 
 async function work(attempt: Attempt, lease: Lease, brakes: Brakes): Promise<void> {

@@ -120,7 +120,7 @@ export function exchange(
     sent.on("error", fail).on("response", (answer) => {
       const { statusCode: status = 0, headers } = answer;
       const { maxBytes: limit = MAX_BYTES, mayCut, method } = message;
-      const maxBytes = typeof limit === "number" ? limit : limit(headers);
+      const maxBytes = typeof limit === "number" ? limit : status === 304 ? MAX_BYTES : limit(headers);
       const chunks: Buffer[] = [];
       let size = 0;
       const finish = (): void => {

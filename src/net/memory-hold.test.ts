@@ -6,7 +6,7 @@ test("large bodies wait for the oldest, and small ones for nothing", async () =>
   expect(oldest.growTo(30e6)).toBeUndefined();
   const room = later.growTo(30e6);
   expect(room).toBeInstanceOf(Promise);
-  expect(small.growTo(1e6)).toBeUndefined();
+  expect(small.growTo(5e5)).toBeUndefined();
   expect(oldest.growTo(100e6)).toBeUndefined();
   oldest.release();
   await room;

@@ -1,6 +1,6 @@
 /** A body up to this size never waits. The number of requests at once bounds what such bodies take. */
-const SMALL_BYTES = 2 * 2 ** 20;
-const SHARED_BYTES = 24 * 2 ** 20;
+const SMALL_BYTES = 2 ** 19;
+const SHARED_BYTES = 8 * 2 ** 20;
 
 /** The process's large bodies, oldest first. The oldest may always grow, so all of them end in turn. */
 const large = new Set<MemoryHold>();

@@ -1,3 +1,4 @@
+import { inStep } from "../core/in-step.ts";
 import { pause } from "./abort.ts";
 import type { Reply } from "./exchange.ts";
 import type { Turn } from "./pacer.ts";
@@ -41,6 +42,7 @@ export async function withRetries(
       await pause(backoffMs, ...signals);
       continue;
     }
+    await inStep();
     const { status } = reply;
     const askedMs = status >= 403 ? retryAfterMs(reply) : undefined;
     const mayPass = PASSING_STATUSES.has(status) || (status === 403 && askedMs !== undefined);

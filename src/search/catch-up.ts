@@ -9,7 +9,7 @@ const PATIENCE_MS = 100;
 /** In revisions. */
 const SMALL_LAG = 1000;
 /** Each step adds a piece to the word index, and merging pieces is dear. A search takes shorter steps. */
-const LONG_STEP_CHARS = 4_000_000;
+const LONG_STEP_CHARS = 1_500_000;
 
 export interface CatchUpOptions {
   signal?: AbortSignal;

@@ -20,13 +20,14 @@ export interface Edition {
 export function editionFinder(folder: string): (url: string) => Edition[] {
   // A start URL that names a language or a version has made that choice.
   const settled = new Set(new URL(folder).pathname.toLowerCase().split("/").map(sureKindOf));
-  // This runs for every link, and nearly all are in a few ordinary folders.
+  // This runs for every link, and nearly all are plain files or are in a few ordinary folders.
   const ordinaryFolders = new Set<string>();
 
   return (url) => {
     const editions: Edition[] = [];
     const slash = url.indexOf("/", folder.length);
-    if (!url.startsWith(folder) || (slash > 0 && ordinaryFolders.has(url.slice(folder.length, slash)))) return editions;
+    const isOrdinary = slash > 0 ? ordinaryFolders.has(url.slice(folder.length, slash)) : url.endsWith(".html");
+    if (isOrdinary || !url.startsWith(folder)) return editions;
     const names = pathEnd(url).slice(folder.length).split("/");
     let parent = folder;
     for (const [depth, written] of names.entries()) {

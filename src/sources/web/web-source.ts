@@ -55,8 +55,8 @@ export async function openWebSource(request: SourceRequest, services: SourceServ
 
   return {
     start,
-    // Twice what the host is asked at once, so that pages being converted leave none of its places empty.
-    concurrency: config.concurrency * 2,
+    // More than the host is asked at once, so that pages which wait for a slow conversion leave none of its places empty.
+    concurrency: config.concurrency * 4,
     async seeds() {
       if (!hasListings) return [];
       const listings = await Promise.all([readSitemaps(survey), llmsTxt]);
