@@ -21,13 +21,20 @@ export interface Fields {
 }
 
 export function fieldsOf(title: string, passages: Passage[]): Fields[] {
-  let [names, contextAt, hiddenAt] = ["", 0, 0];
+  // The sections below one heading have the same context.
+  const contexts = new Map<string, NameField>();
+  let names = "";
+  let contextAt = 0;
+  let hiddenAt = 0;
   return passages.map(({ trail, part, text }) => {
     if (part === 0) {
-      const [heading, context] = [nameField(headingOf(trail)), nameField(contextOf(title, trail))];
-      names = heading + context;
-      contextAt = tokensIn(heading);
-      hiddenAt = contextAt + tokensIn(context);
+      const heading = nameField(headingOf(trail));
+      const above = trail.slice(0, trail.lastIndexOf("\n") + 1);
+      const context = contexts.get(above) ?? nameField(contextOf(title, above));
+      contexts.set(above, context);
+      names = heading.words + context.words;
+      contextAt = heading.tokens;
+      hiddenAt = contextAt + context.tokens;
     }
     const hidden = hiddenWordsOf(text);
     const bodyAt = hiddenAt + tokensIn(hidden) + 1;
@@ -45,18 +52,22 @@ export function fieldAt(bounds: number, place: number): number {
   return place >= (bounds & LAST_PLACE) ? FIELD.context : FIELD.heading;
 }
 
-function nameField(name: string): string {
-  return spaced(name) + hiddenWordsOf(name) + SEPARATOR;
+interface NameField {
+  words: string;
+  tokens: number;
+}
+
+function nameField(name: string): NameField {
+  const words = spaced(name) + hiddenWordsOf(name) + SEPARATOR;
+  return { words, tokens: tokensIn(words) };
 }
 
 function tokensIn(text: string): number {
-  let count = 0;
-  while (TOKEN.test(text)) count++;
-  return count;
+  return text.match(TOKEN)?.length ?? 0;
 }
 
-/** The first of the headings above often repeats the title. */
-function contextOf(title: string, trail: string): string {
-  const above = trail.split("\n").slice(0, -1);
-  return [title.slice(0, 200), ...above.slice(title.includes(above[0] ?? "") ? 1 : 0)].join("\n");
+/** `above` has a line for each heading, with its line end. The first often repeats the title. */
+function contextOf(title: string, above: string): string {
+  const headings = above.split("\n").slice(0, -1);
+  return [title.slice(0, 200), ...headings.slice(title.includes(headings[0] ?? "") ? 1 : 0)].join("\n");
 }

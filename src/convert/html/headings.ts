@@ -68,13 +68,17 @@ function hasAnchor(element: Element): boolean {
 }
 
 /** A long list is a reference of options or a glossary. A short one labels the parts of one thing: "Returns", "Since". */
-function isInLongList({ parent }: Element): boolean {
+function isInLongList({ longLists }: Rendering, { parent }: Element): boolean {
+  let isLong = longLists.get(parent);
+  if (isLong !== undefined) return isLong;
   let terms = 0;
   let child = parent?.first;
   for (let seen = 0; child && seen < 4 * LONG_LIST_TERMS; child = child.next, seen++) {
     if (child.tag.kind === Kind.Term && !rawTextOf(child).trimEnd().endsWith(":")) terms++;
   }
-  return terms >= LONG_LIST_TERMS;
+  isLong = terms >= LONG_LIST_TERMS;
+  longLists.set(parent, isLong);
+  return isLong;
 }
 
 /** A term of a definition list, or a signature that stands for one. */
@@ -89,7 +93,7 @@ export function writeTerm(page: Rendering, term: Element): void {
   const isEntry =
     term.tag.id ||
     (term.linkLength < term.textLength &&
-      (hasAnchor(term) || (outline.entryDepth === 0 && (code || isInLongList(term)))));
+      (hasAnchor(term) || (outline.entryDepth === 0 && (code || isInLongList(page, term)))));
   const title = isEntry && !writer.isIndented ? textOf(term) : "";
   const sharesDefinition = page.lastTerm?.next === term;
   if (title && sharesDefinition && page.lastEntry === page.lastTerm) outline.addAlias(term, title);

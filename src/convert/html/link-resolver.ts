@@ -7,7 +7,7 @@ export const MAX_URL_LENGTH = 2000;
 const MAX_REMEMBERED = 5000;
 
 /** Pages of one folder come in runs, and share most of their links. */
-const recent = { folder: "", urls: new Map<string, string | undefined>() };
+let recent = { folder: "", urls: new Map<string, string | undefined>() };
 
 function parse(address: string, base?: string): string | undefined {
   return URL.parse(address, base)?.href;
@@ -19,6 +19,7 @@ export class LinkResolver {
   private readonly base: string;
   /** The base's folder, then each one above it. Empty unless it is http(s). */
   private readonly folders: string[] = [];
+  private readonly urls: (typeof recent)["urls"] | undefined;
 
   constructor(url: string, baseHref?: string) {
     this.page = parse(url.split("#")[0] ?? "") ?? url;
@@ -30,6 +31,10 @@ export class LinkResolver {
     for (let end = folder.lastIndexOf("/"); end >= rootEnd && end > 0; end = folder.lastIndexOf("/", end - 1)) {
       this.folders.push(folder.slice(0, end + 1));
     }
+    const [own] = this.folders;
+    if (!own) return;
+    if (recent.folder !== own) recent = { folder: own, urls: new Map() };
+    this.urls = recent.urls;
   }
 
   /** The page that an address leads to: without its fragment, unless that is a route of a single-page app. */
@@ -52,18 +57,14 @@ export class LinkResolver {
   }
 
   private resolve(address: string): string | undefined {
-    const [folder] = this.folders;
+    const { urls } = this;
     if (address === "") return this.base;
-    if (!folder || !NAMES_PATH.test(address)) return parse(address, this.base);
-    if (recent.folder !== folder || recent.urls.size >= MAX_REMEMBERED) {
-      recent.folder = folder;
-      recent.urls.clear();
-    }
-    let url = recent.urls.get(address);
-    if (url === undefined) {
-      url = this.joinPlainPath(address) ?? parse(address, this.base);
-      recent.urls.set(address, url);
-    }
+    let url = urls?.get(address);
+    if (url !== undefined) return url;
+    if (!urls || !NAMES_PATH.test(address)) return parse(address, this.base);
+    if (urls.size >= MAX_REMEMBERED) urls.clear();
+    url = this.joinPlainPath(address) ?? parse(address, this.base);
+    urls.set(address, url);
     return url;
   }
 

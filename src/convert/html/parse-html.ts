@@ -1,6 +1,6 @@
 import { decodeHTML } from "entities/decode";
 import { StartTag } from "./start-tag.ts";
-import { rememberedTag, rememberTag, slotOf } from "./tag-cache.ts";
+import { rememberedTag, rememberTag } from "./tag-cache.ts";
 import { type Tree, TreeBuilder } from "./tree-builder.ts";
 
 const SLASH = 0x2f;
@@ -23,9 +23,11 @@ class Scanner {
   private readonly builder = new TreeBuilder();
   /** The bytes, one character each. */
   private readonly html: string;
+  private readonly view: DataView;
 
   constructor(private readonly bytes: Buffer) {
     this.html = bytes.toString("latin1");
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
   scan(): Tree {
@@ -67,13 +69,13 @@ class Scanner {
 
   private readStartTag(start: number): number {
     const { bytes } = this;
-    const slot = slotOf(bytes, start);
-    let tag = rememberedTag(slot, bytes, start);
-    const end = tag ? start + tag.source.length : this.endOfStartTag(start);
+    const firstEnd = this.after(">", start);
+    let tag = rememberedTag(this.view, start, firstEnd);
+    const end = tag ? firstEnd : this.endOfStartTag(start);
     if (end > bytes.length) return end;
     if (!tag) {
       tag = new StartTag(bytes.toString("utf8", start, end));
-      rememberTag(slot, tag, end - start);
+      if (end === firstEnd && tag.source.length === end - start) rememberTag(tag);
     }
     this.builder.open(tag);
     const { rawEnd, name } = tag.type;

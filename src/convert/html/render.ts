@@ -22,6 +22,7 @@ class Renderer implements Rendering {
   writer = new MarkdownWriter();
   readonly outline = new Outline();
   readonly tabLabels = new Map<Element, string>();
+  readonly longLists = new Map<Element | undefined, boolean>();
   openMarks = 0;
   quoteDepth = 0;
   lastTerm: Element | undefined = undefined;

@@ -10,6 +10,8 @@ export interface Rendering {
   readonly resolver: LinkResolver;
   /** The labels of the tab panels that are still to come. */
   readonly tabLabels: Map<Element, string>;
+  /** Whether each definition list that has been looked at is a long one. */
+  readonly longLists: Map<Element | undefined, boolean>;
   /** A bit for each `Kind` of inline mark that is open, since marks of one kind do not nest. */
   openMarks: number;
   quoteDepth: number;

@@ -1,35 +1,42 @@
 import type { StartTag } from "./start-tag.ts";
 
 // A site spells the same few thousand start tags over and over, so each is read once. They are looked up by the
-// page's bytes: a Map would need a string cut out and hashed for every tag, which was the largest single cost.
+// page's bytes, four at a time: a Map would need a string cut out and hashed for every tag, which was the largest
+// single cost.
 
-const SLOTS = 1 << 14;
-const MAX_LENGTH = 300;
-const GREATER_THAN = 0x3e;
-const tags = new Array<StartTag | undefined>(SLOTS).fill(undefined);
+const SLOT_BITS = 13;
+const WORDS_A_SLOT = 64;
+const tags = new Array<StartTag | undefined>(2 ** SLOT_BITS).fill(undefined);
+const spellings = new Int32Array(2 ** SLOT_BITS * WORDS_A_SLOT);
 
-/** Where the tag that begins at `start` is kept. */
-export function slotOf(bytes: Uint8Array, start: number): number {
-  const limit = Math.min(start + MAX_LENGTH, bytes.length);
+/** The spelling that was last looked up, and where it belongs. Its slot is -1 if it cannot be kept. */
+const sought = { words: new Int32Array(WORDS_A_SLOT), count: 0, slot: -1 };
+
+/** The tag that is spelt as the page is from `start` to `end`, which is just after the first ">". */
+export function rememberedTag(page: DataView, start: number, end: number): StartTag | undefined {
+  const count = (end - start + 3) >> 2;
+  sought.slot = -1;
+  if (count > WORDS_A_SLOT || start + count * 4 > page.byteLength) return undefined;
+  const { words } = sought;
   let hash = 0;
-  for (let index = start + 1; index < limit; index++) {
-    const byte = bytes[index] as number;
-    if (byte === GREATER_THAN) break;
-    hash = (Math.imul(hash, 31) + byte) | 0;
+  for (let n = 0, at = start; n < count; n++, at += 4) {
+    // The last word is shifted clear of what follows the tag.
+    const word = page.getInt32(at, true) << (at + 4 > end ? (at + 4 - end) * 8 : 0);
+    words[n] = word;
+    hash = Math.imul(hash ^ word ^ (hash >>> 15), 0x2c1b3c6d);
   }
-  return (hash ^ (hash >>> 14)) & (SLOTS - 1);
-}
-
-export function rememberedTag(slot: number, bytes: Uint8Array, start: number): StartTag | undefined {
+  const slot = hash >>> (32 - SLOT_BITS);
+  sought.slot = slot;
+  sought.count = count;
+  for (let n = 0; n < count; n++) if (spellings[slot * WORDS_A_SLOT + n] !== words[n]) return undefined;
   const tag = tags[slot];
-  if (!tag || start + tag.source.length > bytes.length) return undefined;
-  const { source } = tag;
-  for (let index = 1; index < source.length; index++)
-    if (source.charCodeAt(index) !== bytes[start + index]) return undefined;
-  return tag;
+  return tag?.source.length === end - start ? tag : undefined;
 }
 
-/** Only a tag of ASCII can be compared with bytes, and one with an id seldom comes again. */
-export function rememberTag(slot: number, tag: StartTag, byteLength: number): void {
-  if (byteLength === tag.source.length && byteLength <= MAX_LENGTH && !tag.id) tags[slot] = tag;
+/** Keeps the tag that `rememberedTag` has just missed, which must be ASCII. One with an id seldom comes again. */
+export function rememberTag(tag: StartTag): void {
+  const { words, count, slot } = sought;
+  if (slot < 0 || tag.id) return;
+  tags[slot] = tag;
+  for (let n = 0; n < count; n++) spellings[slot * WORDS_A_SLOT + n] = words[n] as number;
 }
