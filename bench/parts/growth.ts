@@ -11,6 +11,7 @@ import { generatedSite, inTurn, largeSite, type Site, SMALL_PAGES, serveSite } f
 import { mediansOf, msOf, percentile, ratioRow, samplesOf } from "../support/timing.ts";
 
 const CALLS = 300;
+const JOBS_AN_ANSWER = 50;
 
 type Indexed = Channel & { program: Program };
 
@@ -79,11 +80,12 @@ export const jobs: Part = async (setup) => {
   const site = await serveSite(setup, generatedSite(setup, SMALL_PAGES));
   const pair: [Indexed, Indexed] = [await serverWith(setup, site), await serverWith(setup, site)];
   await copyJob(pair[0].program, count - 1);
-  const listing = (limit?: number): Promise<[number, number]> =>
-    mediansOf(pair, CALLS, (server) => server.call("list_jobs", { limit }));
+  const listing = (): Promise<[number, number]> => mediansOf(pair, CALLS, (server) => server.call("list_jobs"));
+  const againstOne = await listing();
+  await copyJob(pair[1].program, JOBS_AN_ANSWER);
   return {
-    [`list_jobs p50 with ${count} jobs, against one`]: ratioRow(...(await listing())),
-    "with limit 1, so that the answers are as long": ratioRow(...(await listing(1))),
+    [`list_jobs p50 with ${count} jobs, against one`]: ratioRow(...againstOne),
+    "against just enough for an answer as long": ratioRow(...(await listing())),
   };
 };
 
