@@ -3,8 +3,8 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { DEFAULT_SETTINGS } from "../src/cli/settings.ts";
 import { NO_GRANTS } from "../src/core/grants.ts";
-import { textHashOf } from "../src/core/hash.ts";
 import { noProgress } from "../src/core/job.ts";
+import { packText } from "../src/core/packed-text.ts";
 import { Frontier } from "../src/jobs/frontier.ts";
 import { Ledger } from "../src/jobs/ledger.ts";
 import { submitUnnamed } from "../src/jobs/submit.ts";
@@ -54,7 +54,7 @@ export async function commitRate({ db }: Store, collectionId: string): Promise<n
   for (const { text_hash, ...row } of rows) {
     const text = await readText(db, text_hash);
     text.markdown += "\nA new line.";
-    const document = { ...text, title: "", description: "", links: [], words: 0, textHash: textHashOf(text) };
+    const document = { ...packText(text), title: "", description: "", links: [], words: 0 };
     pages.push({ ...row, document, replaces: undefined });
   }
 

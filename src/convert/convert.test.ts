@@ -23,7 +23,7 @@ test("an unknown format is refused", async () => {
 });
 
 test("counts words, not marks", () => {
-  expect(countWords("# Two words\n\n| a | `b_c` |\n|---|---|\n- été — 設定")).toBe(7);
+  expect(countWords(Buffer.from("# Two words\n\n| a | `b_c` |\n|---|---|\n- été — 設定"))).toBe(7);
 });
 
 test.each([

@@ -1,15 +1,19 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { parentPort } from "node:worker_threads";
 import { failureOf } from "../core/errors.ts";
-import { convert } from "./convert.ts";
+import { convert, packDocument } from "./convert.ts";
 import type { Reply } from "./converter-thread.ts";
 import type { ConvertInput } from "./input.ts";
 
 async function answer(input: ConvertInput): Promise<void> {
   try {
-    parentPort?.postMessage({ document: await convert(input) } satisfies Reply);
+    const document = packDocument(await convert(input));
+    parentPort?.postMessage({ document } satisfies Reply, [document.utf8.buffer]);
   } catch (error) {
     parentPort?.postMessage({ failure: failureOf(error) } satisfies Reply);
   }
+  // V8 frees memory between turns of the event loop, and a backlog of inputs would leave it none.
+  await nextTurn();
 }
 
 // One at a time and in order: that is how the pool knows which input a reply, a hang or a crash belongs to.

@@ -1,6 +1,6 @@
 import type { ConvertedDocument, Document } from "../core/document.ts";
 import { DogearError } from "../core/errors.ts";
-import { textHashOf } from "../core/hash.ts";
+import { packText } from "../core/packed-text.ts";
 import { convertHtmlFile } from "./formats/html.ts";
 import { tooLarge } from "./formats/limits.ts";
 import { convertFormat, formatOf } from "./formats/registry.ts";
@@ -25,12 +25,17 @@ async function documentOf(input: ConvertInput): Promise<Document> {
   return format === "html" ? convertHtmlFile(input) : convertFormat(format, input);
 }
 
-/** Converts in the calling thread. `createConverter` does the same off it. */
-export async function convert(input: ConvertInput): Promise<ConvertedDocument> {
+/** Converts in the calling thread. `createConverter` does this and `packDocument` off it. */
+export async function convert(input: ConvertInput): Promise<Document> {
   const document = await documentOf(input);
   if (document.links.length > MAX_LINKS) throw tooLarge(`it may link to ${MAX_LINKS} different pages`);
   document.title = shortened(document.title, MAX_LABEL_LENGTH);
   document.description = shortened(document.description, MAX_LABEL_LENGTH);
   for (const section of document.sections) section.title = shortened(section.title, MAX_SECTION_TITLE_LENGTH);
-  return { ...document, words: countWords(document.markdown), textHash: textHashOf(document) };
+  return document;
+}
+
+export function packDocument({ markdown, sections, ...facts }: Document): ConvertedDocument {
+  const text = packText({ markdown, sections });
+  return { ...facts, ...text, words: countWords(text.utf8) };
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
+import { markdownOf } from "../core/packed-text.ts";
 import { createConverter } from "./converter.ts";
 
 const inputOf = (html) => ({ bytes: Buffer.from(html), url: "https://example.test/a", contentType: "text/html" });
@@ -29,9 +30,9 @@ test("an input that runs out of memory fails alone", async () => {
     [inputOf("a"), HEAVY, inputOf("b")].map((input) => converter.convert(input)),
   );
   expect(results).toMatchObject([
-    { value: { markdown: "a" } },
+    { value: { utf8: new TextEncoder().encode("a") } },
     { reason: { code: "too_large", message: expect.stringContaining("16 MB") } },
-    { value: { markdown: "b" } },
+    { value: { utf8: new TextEncoder().encode("b") } },
   ]);
 });
 
@@ -44,7 +45,10 @@ test("an abort fails only its own input", async () => {
   const abort = new AbortController();
   const results = Promise.allSettled([converter.convert(HEAVY, abort.signal), converter.convert(inputOf("b"))]);
   abort.abort(new Error("cancelled"));
-  expect(await results).toMatchObject([{ reason: { message: "cancelled" } }, { value: { markdown: "b" } }]);
+  expect(await results).toMatchObject([
+    { reason: { message: "cancelled" } },
+    { value: { utf8: new TextEncoder().encode("b") } },
+  ]);
   await expect(converter.convert(inputOf("c"), abort.signal)).rejects.toThrow("cancelled");
 });
 
@@ -52,7 +56,7 @@ test("goes on after its threads have ended for want of work", async () => {
   const converter = converterWith({ idleMs: 1 });
   await converter.convert(inputOf("a"));
   await new Promise((resolve) => setTimeout(resolve, 30));
-  expect((await converter.convert(inputOf("b"))).markdown).toBe("b");
+  expect(markdownOf(await converter.convert(inputOf("b")))).toBe("b");
 });
 
 test("closing fails what is unfinished", async () => {
@@ -66,7 +70,7 @@ test("keeps a process alive while it works, and no longer", () => {
   const script = `import { createConverter } from "./src/convert/converter.ts";
     const converter = createConverter({ idleMs: 1e6 });
     converter.warmUp();
-    console.log((await converter.convert({ bytes: Buffer.from("<p>done"), url: "file:///a.html" })).markdown);`;
+    console.log((await converter.convert({ bytes: Buffer.from("<h1>done"), url: "file:///a.html" })).title);`;
   const options = { encoding: "utf8", timeout: 50_000 } as const;
   expect(execFileSync(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script], options)).toBe(
     "done\n",

@@ -10,23 +10,39 @@ function isUnspaced(code: number): boolean {
   return (code >= 0x3040 && code <= 0x9fff) || (code >= 0x0e00 && code <= 0x0e7f);
 }
 
-/** Counts the runs between spaces that hold a letter or digit, so Markdown's own marks do not count. */
-export function countWords(text: string): number {
+/** The character that begins at `index`. One beyond the first 65,536 is given as the last of them. */
+function codeAt(utf8: Uint8Array, index: number): number {
+  const first = utf8[index] as number;
+  if (first >= 0xf0) return 0xffff;
+  const second = (utf8[index + 1] as number) & 0x3f;
+  if (first < 0xe0) return ((first & 0x1f) << 6) | second;
+  return ((first & 0x0f) << 12) | (second << 6) | ((utf8[index + 2] as number) & 0x3f);
+}
+
+/**
+ * Counts the runs between spaces that hold a letter or digit, so Markdown's own marks do not count.
+ * It takes bytes, since stepping through a string is several times slower.
+ */
+export function countWords(utf8: Uint8Array): number {
+  const classes = ASCII_CLASSES;
   let words = 0;
   let inWord = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code < 128) {
+  for (let index = 0; index < utf8.length; index++) {
+    const byte = utf8[index] as number;
+    if (byte < 0x80) {
       // No branch here depends on the text, since the processor could not predict it.
-      const kind = ASCII_CLASSES[code] as number;
+      const kind = classes[byte] as number;
       words += kind & ~inWord & WORD_CHARACTER;
       inWord = (inWord | kind) & ~(kind >> 1) & WORD_CHARACTER;
-    } else if (isUnspaced(code)) {
-      words++;
-      inWord = 0;
-    } else if (code >= 0xc0 && (code < 0x2000 || code > 0x9fff)) {
-      words += 1 - inWord;
-      inWord = 1;
+    } else if (byte >= 0xc0) {
+      const code = codeAt(utf8, index);
+      if (isUnspaced(code)) {
+        words++;
+        inWord = 0;
+      } else if (code >= 0xc0 && (code < 0x2000 || code > 0x9fff)) {
+        words += 1 - inWord;
+        inWord = 1;
+      }
     }
   }
   return words;

@@ -47,9 +47,18 @@ export interface HtmlFacts {
   rawHtml?: string;
 }
 
-/** A document with what the store needs to know of it, worked out off the main thread. */
-export interface ConvertedDocument extends Document {
-  words: number;
-  /** `textHashOf(this)`. */
+/** A page's text as the store takes it. It passes between threads with no copy, and most pages are never unpacked. */
+export interface PackedText {
+  /** The Markdown. */
+  utf8: Uint8Array<ArrayBuffer>;
+  sectionsJson: string;
+  /** The key of a stored text. It covers the anchors too, since a site may change them and nothing else. */
   textHash: string;
+  characters: number;
+  sectionCount: number;
+}
+
+/** A document with what the store needs to know of it, worked out off the main thread. */
+export interface ConvertedDocument extends Omit<Document, keyof PageText>, PackedText {
+  words: number;
 }

@@ -40,15 +40,16 @@ function nothingRead({ log }: Attempt, { warnings, leftOut }: JobProgress): Doge
 
 /** Search is a cache of the store, and keywords answer without vectors, so a fault here does not fail the job. */
 export async function prepareSearch({ job, ledger, stop, services }: Attempt): Promise<void> {
-  const { indexer, settings } = services;
+  const { indexer, settings, store } = services;
   const tolerate = (what: string) => (error: unknown) => {
     if (isOutage(error)) throw error;
     if (!stop.aborted) ledger.warn(`${what}: ${messageOf(error)}`);
   };
   ledger.report({ phase: "indexing" });
-  await indexer
-    .settle(job.collectionId, stop)
-    .catch(tolerate("The search index is left for the first search to build"));
+  await Promise.all([
+    indexer.settle(job.collectionId, stop).catch(tolerate("The search index is left for the first search to build")),
+    store.tidy(),
+  ]);
   if (settings.embeddingModel === "none" || stop.aborted) return;
 
   ledger.report({ phase: "embedding" });

@@ -42,7 +42,7 @@ export class Ledger {
 
   /** Notes a step forward. The caller waits while a full batch is committed, which bounds what a crash can lose. */
   async advance(): Promise<void> {
-    const characters = this.#pages.reduce((sum, { document }) => sum + document.markdown.length, 0);
+    const characters = this.#pages.reduce((sum, { document }) => sum + document.characters, 0);
     if (++this.#steps >= PAGES_A_COMMIT || characters >= CHARACTERS_A_COMMIT) await this.commit();
   }
 

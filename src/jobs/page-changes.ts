@@ -1,5 +1,5 @@
-import { isSameMarkdown } from "../core/hash.ts";
 import type { Job } from "../core/job.ts";
+import { isSameMarkdown } from "../core/packed-text.ts";
 import type { Revision, Snapshot } from "../store/revisions.ts";
 
 export type PageChange =

@@ -1,5 +1,5 @@
 import type { ConvertedDocument } from "../core/document.ts";
-import { isSameMarkdown } from "../core/hash.ts";
+import { isSameMarkdown, markdownOf } from "../core/packed-text.ts";
 import { isSameText } from "../core/same-text.ts";
 import type { KnownPage } from "../store/pages.ts";
 import type { VisitLog } from "./visit-log.ts";
@@ -47,7 +47,7 @@ export class Twins {
       if (twin.url === url || this.log.get(twin.url)?.status !== "ok") continue;
       if (isSameMarkdown(twin.textHash, document.textHash)) return twin.url;
       if (twin.words !== document.words) continue;
-      if (isSameText(await this.readMarkdown(twin.textHash), document.markdown)) return twin.url;
+      if (isSameText(await this.readMarkdown(twin.textHash), markdownOf(document))) return twin.url;
     }
     return undefined;
   }

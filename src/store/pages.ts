@@ -117,7 +117,7 @@ export async function writePages(tx: Db, job: Writer, pages: PageWrite[]): Promi
   if (changed.length > 0) {
     const replaced = changed.flatMap(({ replaces }) => replaces?.revision ?? []);
     const lost = await endRevisions(tx, collection_id, replaced);
-    const gained = changed.reduce((sum, { document }) => sum + sectionCountOf(document), 0);
+    const gained = changed.reduce((sum, { document }) => sum + document.sectionCount, 0);
     const counter = await advance(tx, job, changed.length, changed.length - replaced.length, gained - lost);
     await writeTexts(
       tx,
@@ -125,10 +125,10 @@ export async function writePages(tx: Db, job: Writer, pages: PageWrite[]): Promi
     );
     const created_at = await readClock(tx);
     const revisions = changed.map((page, index) => {
-      const { title, description, textHash, words, markdown } = page.document;
+      const { title, description, textHash, words, characters, sectionCount } = page.document;
       const began = counter - changed.length + index + 1;
       revisionOf.set(page, began);
-      const sizes = { words, characters: markdown.length, section_count: sectionCountOf(page.document) };
+      const sizes = { words, characters, section_count: sectionCount };
       return {
         collection_id,
         began,
@@ -168,10 +168,6 @@ export async function writePages(tx: Db, job: Writer, pages: PageWrite[]): Promi
         .doUpdateSet(Object.fromEntries(renewed.map((column) => [column, sql.ref(`excluded.${column}`)]))),
     )
     .execute();
-}
-
-function sectionCountOf({ sections }: ConvertedDocument): number {
-  return Math.max(1, sections.length);
 }
 
 /** Notes what is new about a page whose content is not. */

@@ -10,6 +10,7 @@ import {
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
+  sql,
 } from "kysely";
 import { messageOf } from "../core/errors.ts";
 import { outageOf } from "./outage.ts";
@@ -22,7 +23,8 @@ const LOCK_PATIENCE_MS = 60_000;
 
 export const isDiskTrouble = (error: unknown): boolean => /disk is full|disk I\/O error|ENOSPC/.test(messageOf(error));
 
-const isLongText = (value: unknown): boolean => typeof value === "string" && value.length > 10_000;
+const isLong = (value: unknown): boolean =>
+  (typeof value === "string" || value instanceof Uint8Array) && value.length > 10_000;
 
 /** A transaction here is the only writer, so FOR UPDATE and its kin are left out. */
 class CompilerWithoutRowLocks extends SqliteQueryCompiler {
@@ -42,6 +44,8 @@ class SqliteDriver implements Driver, DatabaseConnection {
     this.#file = openSqliteFile(path);
     // Longer waits are made between turns of the event loop, so that a locked store does not freeze the thread.
     this.#file.exec("pragma busy_timeout = 10; pragma foreign_keys = on; pragma journal_size_limit = 33554432");
+    // Moving the log into the file waits for the disk, and a crawl's requests wait with it. The default is every 8 MB.
+    this.#file.exec("pragma wal_autocheckpoint = 4000");
     this.#file.function("now_ms", () => Date.now());
     this.#file.function("folded", (text: string) => text.toLowerCase());
   }
@@ -81,7 +85,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
       const statement = this.#prepare(sql);
       const rows = statement.all(...withoutNul(parameters)) as Row[];
       // A cached statement keeps a copy of its last values. An iterator binds new ones, and runs nothing until asked.
-      if (parameters.some(isLongText)) statement.iterate(...parameters.map(() => null)).return?.();
+      if (parameters.some(isLong)) statement.iterate(...parameters.map(() => null)).return?.();
       return { rows };
     });
   }
@@ -126,6 +130,11 @@ async function whenUnlocked<T>(attempt: () => T): Promise<T> {
       throw isBusy(error) || isDiskTrouble(error) ? outageOf(error) : error;
     }
   }
+}
+
+export async function moveLogIntoFile(db: Db): Promise<void> {
+  // On a full disk, say, what is in the log is safe there.
+  await sql`pragma wal_checkpoint(passive)`.execute(db).catch(() => {});
 }
 
 /** Counts of affected rows are not reported: a query that needs them says `returning`. */

@@ -5,7 +5,7 @@ import { createFeed } from "./feed.ts";
 import { migrate } from "./migrate.ts";
 import { outageOf } from "./outage.ts";
 import type { PageFeed } from "./page-feed.ts";
-import { isDiskTrouble, openSqlite } from "./sqlite.ts";
+import { isDiskTrouble, moveLogIntoFile, openSqlite } from "./sqlite.ts";
 import type { Db } from "./tables.ts";
 import { createVectorStore, type VectorStore } from "./vectors.ts";
 
@@ -13,6 +13,8 @@ export interface Store {
   db: Db;
   feed: PageFeed;
   vectors: VectorStore;
+  /** Does now, for a caller with time to spare, the work on disk that a later commit would wait for. */
+  tidy(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -38,5 +40,11 @@ async function openEmbedded(folder: string): Promise<Db> {
 export async function openStore(settings: Pick<Settings, "storePath" | "databaseUrl">): Promise<Store> {
   const { storePath, databaseUrl } = settings;
   const db = await (databaseUrl ? (await import("./postgres.ts")).openPostgres(databaseUrl) : openEmbedded(storePath));
-  return { db, feed: createFeed(db), vectors: createVectorStore(db), close: () => db.destroy() };
+  return {
+    db,
+    feed: createFeed(db),
+    vectors: createVectorStore(db),
+    tidy: async () => (databaseUrl ? undefined : moveLogIntoFile(db)),
+    close: () => db.destroy(),
+  };
 }

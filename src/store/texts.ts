@@ -1,6 +1,6 @@
-import type { SelectQueryBuilder } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import { chunksOf } from "../core/chunks.ts";
-import type { PageText } from "../core/document.ts";
+import type { PackedText, PageText } from "../core/document.ts";
 import { type Db, ROWS_PER_STATEMENT, type Tables } from "./tables.ts";
 
 export async function readTexts(db: Db, hashes: string[]): Promise<Map<string, PageText>> {
@@ -24,7 +24,7 @@ export async function readText(db: Db, hash: string): Promise<PageText> {
 }
 
 /** Stores the texts that are new, and keeps the others from being freed until the transaction ends. */
-export async function writeTexts(tx: Db, texts: (PageText & { textHash: string })[]): Promise<void> {
+export async function writeTexts(tx: Db, texts: PackedText[]): Promise<void> {
   const unsafe = new Map(texts.map((text) => [text.textHash, text]));
   // A second round stores a text that was freed between the two statements.
   while (unsafe.size > 0) {
@@ -32,10 +32,10 @@ export async function writeTexts(tx: Db, texts: (PageText & { textHash: string }
     const inserted = await tx
       .insertInto("texts")
       .values(
-        some.map(({ textHash, markdown, sections }) => ({
+        some.map(({ textHash, utf8, sectionsJson }) => ({
           hash: textHash,
-          markdown,
-          sections: JSON.stringify(sections),
+          markdown: sql<string>`cast(${utf8} as text)`,
+          sections: sectionsJson,
         })),
       )
       .onConflict((conflict) => conflict.doNothing())

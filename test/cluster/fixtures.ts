@@ -1,5 +1,5 @@
 import { NO_GRANTS } from "../../src/core/grants.ts";
-import { textHashOf } from "../../src/core/hash.ts";
+import { packText } from "../../src/core/packed-text.ts";
 import { submitRun } from "../../src/jobs/submit.ts";
 import { createCollection } from "../../src/store/collections.ts";
 import { claimJob, letGo, renewLease } from "../../src/store/job-transitions.ts";
@@ -32,7 +32,7 @@ export async function commitPages(tx, lease, texts) {
     .filter(([, markdown]) => markdown !== null)
     .map(([url, markdown]) => {
       const text = { markdown, sections: [] };
-      const document = { ...text, title: url, description: "", links: [], words: 1, textHash: textHashOf(text) };
+      const document = { ...packText(text), title: url, description: "", links: [], words: 1 };
       return { ...origin, url, document, replaces: known.get(url) };
     });
   await writePages(tx, lease.job, pages);

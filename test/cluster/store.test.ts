@@ -85,6 +85,12 @@ describeStores("The store", ({ newPlace, newStore }) => {
     expect(await getJob(db, "\0")).toBeUndefined();
   });
 
+  test("stores a text that is empty, or that begins with a byte order mark, as it is", async () => {
+    const { db } = await newStore();
+    await runWith(db, await newLibrary(db), { a: "", b: "\ufeff池 \\x41" });
+    expect(await storedTexts(db)).toEqual(["", "\ufeff池 \\x41"]);
+  });
+
   test("keeps a shared text until its last library goes", async () => {
     const { db } = await newStore();
     const [one, two] = [await newLibrary(db, "one"), await newLibrary(db, "two")];

@@ -1,4 +1,4 @@
-import { textHashOf } from "../../src/core/hash.ts";
+import { packText } from "../../src/core/packed-text.ts";
 
 /** One or more collections of Markdown pages, kept in memory and fed as the store feeds them. */
 export function memoryFeed({ batch = 50 } = {}) {
@@ -12,7 +12,7 @@ export function memoryFeed({ batch = 50 } = {}) {
   function put(id, url, text) {
     const { title, ...page } = typeof text === "string" ? pageOf(text) : text;
     remove(id, url);
-    logOf(id).push({ ...page, url, title, revision: logOf(id).length + 1, textHash: textHashOf(page) });
+    logOf(id).push({ ...page, url, title, revision: logOf(id).length + 1, textHash: packText(page).textHash });
   }
   return {
     put,

@@ -1,14 +1,17 @@
 import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { convert } from "../../src/convert/convert.ts";
+import { convert, packDocument } from "../../src/convert/convert.ts";
 import { DEFAULT_CONFIG } from "../../src/core/crawl-config.ts";
 import { NO_GRANTS } from "../../src/core/grants.ts";
+import { markdownOf } from "../../src/core/packed-text.ts";
 import { createNetwork } from "../../src/net/network.ts";
 import { grantsToRead, openSource } from "../../src/sources/open-source.ts";
 import type { Source } from "../../src/sources/source.ts";
 import { scratch } from "./scratch.ts";
 import { serveSite } from "./site.ts";
+
+const converter = { convert: async (input) => packDocument(await convert(input)) };
 
 /** Reads a source as a job does. `known` is an earlier result's `readings`. The grants default to the CLI's. */
 export async function readSource(
@@ -21,13 +24,13 @@ export async function readSource(
   request.grants = { ...NO_GRANTS, ...(grants ?? grantsToRead(url)) };
   let source: Source | undefined;
   try {
-    source = await openSource(request, { settings, network, converter: { convert } });
+    source = await openSource(request, { settings, network, converter });
     const [readings, leftOut, pages] = [{}, {}, {}];
     for (const page of new Set([...Object.keys(known), ...(await source.seeds())])) {
       const reason = page in known ? undefined : source.admit(page);
       if (reason) leftOut[page] = reason;
       else readings[page] = await source.read(page, known[page]?.validators);
-      if (readings[page]?.status === "ok") pages[page] = readings[page].document.markdown;
+      if (readings[page]?.status === "ok") pages[page] = markdownOf(readings[page].document);
     }
     return { readings, leftOut, pages };
   } finally {

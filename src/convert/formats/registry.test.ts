@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { BASE, convertFile, outlineOf, SAMPLES, sectionText, zipOf } from "../../../test/support/formats.ts";
 import { DogearError } from "../../core/errors.ts";
+import { markdownOf } from "../../core/packed-text.ts";
+import { packDocument } from "../convert.ts";
 import { createConverter } from "../converter.ts";
 import { formatOf, kindOf } from "./registry.ts";
 
@@ -34,8 +36,8 @@ it("converts every format in the built program as it does from source", async ()
   try {
     for (const [name, content] of Object.entries(SAMPLES)) {
       const document = await converter.convert({ url: BASE + name, bytes: new Uint8Array(Buffer.from(content)) });
-      expect(document.markdown, name).toContain("drains");
-      expect(document).toMatchObject(await convertFile(name, content));
+      expect(markdownOf(document), name).toContain("drains");
+      expect(document).toEqual(packDocument(await convertFile(name, content)));
     }
   } finally {
     await converter.close();

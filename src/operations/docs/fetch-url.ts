@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { SourceSpec } from "../../core/crawl-config.ts";
 import type { ConvertedDocument } from "../../core/document.ts";
 import { DogearError } from "../../core/errors.ts";
+import { markdownOf } from "../../core/packed-text.ts";
 import { partOf } from "../budget.ts";
 import type { Caller } from "../caller.ts";
 import { headers, RENDERING_OF_MODE, scrapeMode, withoutUnset } from "../config-schema.ts";
@@ -57,10 +58,11 @@ export const fetchUrl = defineOperation({
       headers,
       respect_robots: false,
     });
-    const { title, markdown } = await readOnce(call, { url, config });
+    const document = await readOnce(call, { url, config });
+    const { title } = document;
     const { text, ...part } = partOf(
       `Page 1: ${url}`,
-      markdown,
+      markdownOf(document),
       offset,
       call.caller.budget.page,
       (at) => `Call again with offset ${at}`,

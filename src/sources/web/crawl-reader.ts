@@ -1,4 +1,5 @@
 import { hashOf } from "../../core/hash.ts";
+import { sectionsOf } from "../../core/packed-text.ts";
 import type { Reading, SourceRequest, Validators } from "../source.ts";
 import { asksFor, reasonToSkipType } from "./admission.ts";
 import { type Arrival, journey, LOOP, leavesScope } from "./journey.ts";
@@ -44,7 +45,7 @@ export function crawlReader(crawl: Crawl): (url: string, known?: Validators) => 
   function linksOf(url: string, { document }: Content): string[] {
     if (config.crawl_mode === "sitemap_only") return [];
     const links = new Set<string>();
-    const anchors = config.preserve_hashes && new Set(document.sections.flatMap((section) => section.anchors));
+    const anchors = config.preserve_hashes && new Set(sectionsOf(document).flatMap((section) => section.anchors));
     for (const link of document.links) {
       const own = scope.ownUrl(anchors ? withoutAnchor(link, anchors) : link);
       // A link to the page's own Markdown leads to no other page.

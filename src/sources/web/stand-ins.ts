@@ -1,5 +1,7 @@
 // Pages that a site gives with status 200 in place of the real one: "not found", "under maintenance", or its home page.
+
 import type { ConvertedDocument } from "../../core/document.ts";
+import { markdownOf } from "../../core/packed-text.ts";
 import { isSameText } from "../../core/same-text.ts";
 import { aliasOf, originOf } from "./page-url.ts";
 import type { Content, Failure } from "./visit.ts";
@@ -17,14 +19,15 @@ function noticeIn(text: string): "outage" | "not found" | undefined {
   return OUTAGE.test(text) ? "outage" : NOT_FOUND.test(text) ? "not found" : undefined;
 }
 
-function noticeOf({ words, title, markdown }: ConvertedDocument): ReturnType<typeof noticeIn> {
-  return words > MOST_NOTICE_WORDS ? undefined : noticeIn(`${title}\n${markdown}`);
+function noticeOf(page: ConvertedDocument): ReturnType<typeof noticeIn> {
+  return page.words > MOST_NOTICE_WORDS ? undefined : noticeIn(`${page.title}\n${markdownOf(page)}`);
 }
 
 function isAlike(page: ConvertedDocument, other: ConvertedDocument): boolean {
   if (page.title !== other.title || Math.abs(page.words - other.words) > MOST_VARYING_WORDS) return false;
   return (
-    isSameText(page.markdown, other.markdown) || (noticeIn(page.title) !== undefined && noticeOf(page) !== undefined)
+    isSameText(markdownOf(page), markdownOf(other)) ||
+    (noticeIn(page.title) !== undefined && noticeOf(page) !== undefined)
   );
 }
 

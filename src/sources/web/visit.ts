@@ -1,5 +1,6 @@
 import type { ConvertedDocument } from "../../core/document.ts";
 import { DogearError, messageOf } from "../../core/errors.ts";
+import { markdownOf } from "../../core/packed-text.ts";
 import type { Reply } from "../../net/network.ts";
 import { RequestError } from "../../net/request-error.ts";
 import type { Reading, SourceRequest, Validators } from "../source.ts";
@@ -53,7 +54,7 @@ export function failureOfError(error: unknown, { stop, abandon }: SourceRequest)
 export function readingOf(content: Content, links: string[], isKnown: boolean): Reading {
   const { document, validators, httpStatus, renderFault } = content;
   if (renderFault) return renderFault;
-  const isBlank = document.markdown.trim() === "";
+  const isBlank = document.words === 0 && markdownOf(document).trim() === "";
   const isShell = document.html?.isShell === true;
   if (isKnown ? isBlank || isShell : isBlank && links.length === 0) {
     const hint = isShell ? " Its scripts may draw it: set render_js or the scrape mode to auto." : "";

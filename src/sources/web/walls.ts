@@ -1,6 +1,8 @@
 // Pages that stand in front of the real one. A page about logins or captchas has the same words, so words are never enough.
+
 import type { IncomingHttpHeaders } from "node:http";
 import type { ConvertedDocument } from "../../core/document.ts";
+import { markdownOf, sectionsOf } from "../../core/packed-text.ts";
 
 const MOST_CHALLENGE_WORDS = 150;
 const MOST_CHALLENGE_LINKS = 6;
@@ -36,8 +38,12 @@ export function isChallengeReply(headers: IncomingHttpHeaders): boolean {
 }
 
 /** Why `document` is a wall and not the page, if it is. */
-export function wallOf({ html, words, title, markdown, sections, links }: ConvertedDocument): string | undefined {
-  if (!html || words > MOST_CHALLENGE_WORDS || sections.length > 3 || markdown.includes("```")) return undefined;
+export function wallOf(document: ConvertedDocument): string | undefined {
+  const { html, words, title, links, sectionCount } = document;
+  if (!html || words > MOST_CHALLENGE_WORDS || sectionCount > 3) return undefined;
+  const markdown = markdownOf(document);
+  if (markdown.includes("```")) return undefined;
+  const sections = sectionsOf(document);
   if (VENDOR_TITLE.test(title)) return CHALLENGE;
   const isBare = links.length <= MOST_CHALLENGE_LINKS;
   const hasNoSubject = sections.length === 0 || CHALLENGE_TITLE.test(title) || NO_TITLE.test(title);

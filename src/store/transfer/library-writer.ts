@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { labelOf } from "../../core/collection.ts";
 import { DogearError } from "../../core/errors.ts";
 import type { Grants } from "../../core/grants.ts";
+import { sectionCountOf } from "../../core/packed-text.ts";
 import { getLibrary, listLibraries, updateCollection } from "../collections.ts";
 import { cancelAtOnce } from "../job-transitions.ts";
 import { activeJobOf } from "../jobs.ts";
@@ -9,7 +10,7 @@ import { type Db, ROWS_PER_STATEMENT } from "../tables.ts";
 import { createVectorStore } from "../vectors.ts";
 import { type Draft, discardDraft, holdDraft, turnToDraft } from "./drafts.ts";
 import type { ExportRecord, LibraryRecord, PageRecord, RunRecord, VectorRecord, VisitRecord } from "./records.ts";
-import { insertPages, insertRun, insertVectors, insertVisits, sectionCountOf } from "./write-records.ts";
+import { insertPages, insertRun, insertVectors, insertVisits } from "./write-records.ts";
 
 /** With the limit on rows, this keeps a transaction to some tens of milliseconds. */
 const CHARACTERS_A_COMMIT = 2_000_000;

@@ -2,23 +2,21 @@
 // sizes are worked out again.
 import type { Library } from "../../core/collection.ts";
 import { NO_GRANTS } from "../../core/grants.ts";
-import { textHashOf } from "../../core/hash.ts";
+import { packText } from "../../core/packed-text.ts";
 import type { Db } from "../tables.ts";
 import { writeTexts } from "../texts.ts";
 import { createVectorStore } from "../vectors.ts";
 import { writeVisits } from "../visits.ts";
 import type { PageRecord, RunRecord, VectorRecord, VisitRecord } from "./records.ts";
 
-export const sectionCountOf = ({ sections }: PageRecord): number => Math.max(1, sections.length);
-
 /** At most ROWS_PER_STATEMENT. */
 export async function insertPages(tx: Db, collection_id: string, records: PageRecord[]): Promise<void> {
   if (records.length === 0) return;
-  const pages = records.map((page) => ({ ...page, textHash: textHashOf(page) }));
+  const pages = records.map((page) => ({ ...page, ...packText(page) }));
   await writeTexts(tx, pages);
   const revisions = pages.map((page) => {
     const { url, began, ended, title, description, words } = page;
-    const text = { text_hash: page.textHash, characters: page.markdown.length, section_count: sectionCountOf(page) };
+    const text = { text_hash: page.textHash, characters: page.characters, section_count: page.sectionCount };
     const reading = { job_id: page.run, created_at: page.readAt };
     return { collection_id, url, began, ended, title, description, words, ...text, ...reading };
   });

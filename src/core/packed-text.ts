@@ -1,0 +1,36 @@
+import { bufferOf } from "./bytes.ts";
+import type { PackedText, PageText } from "./document.ts";
+import { HASH_LENGTH, hashOf } from "./hash.ts";
+
+const encoder = new TextEncoder();
+
+export function packText({ markdown, sections }: PageText): PackedText {
+  let utf8 = encoder.encode(markdown);
+  // PostgreSQL refuses NUL in text. One character stands for another, so the sections' offsets stay right.
+  if (bufferOf(utf8).includes(0)) utf8 = encoder.encode(markdown.replaceAll("\0", "\ufffd"));
+  const sectionsJson = JSON.stringify(sections);
+  return {
+    utf8,
+    sectionsJson,
+    textHash: hashOf(utf8) + hashOf(sectionsJson).slice(0, 8),
+    characters: markdown.length,
+    sectionCount: sectionCountOf({ sections }),
+  };
+}
+
+/** A page with no heading is one section. */
+export function sectionCountOf({ sections }: Pick<PageText, "sections">): number {
+  return Math.max(1, sections.length);
+}
+
+export function markdownOf({ utf8 }: PackedText): string {
+  return bufferOf(utf8).toString();
+}
+
+export function sectionsOf({ sectionsJson }: PackedText): PageText["sections"] {
+  return JSON.parse(sectionsJson);
+}
+
+export function isSameMarkdown(textHash: string, otherTextHash: string): boolean {
+  return textHash.startsWith(otherTextHash.slice(0, HASH_LENGTH));
+}
