@@ -9,7 +9,7 @@ export function selectionOf(source: SourceSpec): string {
   const config = configOf(source);
   const { scope, allow_subdomains, include_paths, exclude_paths, max_pages, max_depth } = config;
   const chosen = [source.url, scope, allow_subdomains, include_paths, exclude_paths, max_pages, max_depth];
-  return hashOf(JSON.stringify([...chosen, config.preserve_hashes, config.parse_documents]));
+  return hashOf(JSON.stringify([...chosen, config.preserve_hashes, config.parse_documents, config.crawl_mode]));
 }
 
 /** Differs when the same page could give other Markdown or other links. */

@@ -206,3 +206,21 @@ test("cursors reach every line of a large diff", async () => {
   } while (cursor);
   expect([all.match(/^-Old line/gm).length, all.match(/^\+New line/gm).length]).toEqual([4000, 4000]);
 });
+
+test("unchanged pages are read anew under settings that would give other links or text", async () => {
+  const tagged = (body) => ({ body, headers: { etag: '"1"' } });
+  const routes = {
+    "/guide/": tagged(htmlPage("Home", `<p>Welcome.</p><nav>Menu ${linksTo("/guide/a")}</nav>`)),
+    "/guide/a": tagged(htmlPage("A", "<p>Linked.</p>")),
+  };
+  const { agent, project_id, run } = await watching(routes, { config: { crawl_mode: "sitemap_only" } });
+  const textAfter = async (config) => {
+    await agent.data("update_project", { project_id, config });
+    await run();
+    return (await agent.call("search_docs", { library: "kit", query: "linked menu welcome" })).text;
+  };
+  expect(await textAfter({})).not.toContain("Linked.");
+  const linked = await textAfter({ crawl_mode: "links" });
+  expect([linked.includes("Linked."), linked.includes("Menu")]).toEqual([true, false]);
+  expect(await textAfter({ only_main_content: false })).toContain("Menu");
+});

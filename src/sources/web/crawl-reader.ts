@@ -1,4 +1,3 @@
-import { hashOf } from "../../core/hash.ts";
 import { sectionsOf } from "../../core/packed-text.ts";
 import type { Reading, SourceRequest, Validators } from "../source.ts";
 import { asksFor, reasonToSkipType } from "./admission.ts";
@@ -33,12 +32,6 @@ export function crawlReader(crawl: Crawl): (url: string, known?: Validators) => 
   const { request, site, visitor, scope, variants, admit, start } = crawl;
   const { config } = request;
   const filter: TypeFilter = (url, type) => reasonToSkipType(url, type, config);
-  /** Validators vouch for a page's text and links only under the settings that made them. */
-  const { only_main_content, include_tags, exclude_tags, render_js, wait_for_selector, actions } = config;
-  const linking = [config.scope, config.allow_subdomains, config.preserve_hashes, config.crawl_mode];
-  const settings = hashOf(
-    JSON.stringify([only_main_content, include_tags, exclude_tags, render_js, wait_for_selector, actions, linking]),
-  ).slice(0, 6);
   const movedTo = new Map<string, string>();
   const pageOfTwin = new Map<string, string>();
 
@@ -93,7 +86,6 @@ export function crawlReader(crawl: Crawl): (url: string, known?: Validators) => 
     if (twin && visit !== page) pageOfTwin.set(twin, url);
     const links = linksOf(url, visit);
     variants.learn(links);
-    visit.validators.settings = settings;
     if (url === start) visit.validators.linkCount = String(page.document.links.length);
     return readingOf(visit, links, stored !== undefined);
   }
@@ -106,7 +98,7 @@ export function crawlReader(crawl: Crawl): (url: string, known?: Validators) => 
   async function read(url: string, stored?: Validators, isConditional = true): Promise<Reading> {
     const page = url !== start && isMarkdownUrl(url) ? await pageOf(url) : undefined;
     if (page && !movedTo.has(page)) return moved(url, page, true);
-    const known = isConditional && stored?.settings === settings ? stored : undefined;
+    const known = isConditional ? stored : undefined;
     const opening = url === start ? crawl.takeStartVisit() : undefined;
     const arrival = opening
       ? { url, visit: opening, isPermanent: true }

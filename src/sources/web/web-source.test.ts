@@ -110,11 +110,9 @@ test("an unchanged page is known by its ETag or its hash, and is not converted a
   const [request, services] = webArguments(site.origin);
   const convert = vi.fn(services.converter.convert);
   const source = await openWebSource(request, { ...services, converter: { convert } });
-  const whole = await openSite(site.origin, { only_main_content: false });
   for (const url of [`${site.origin}/tagged`, `${site.origin}/plain`]) {
     const { validators } = await source.read(url);
     expect((await source.read(url, validators)).status).toBe("unchanged");
-    expect((await whole.read(url, validators)).status).toBe("ok");
   }
   expect(convert).toHaveBeenCalledTimes(3);
   expect(site.requests.filter(({ headers }) => headers["if-none-match"])).toHaveLength(1);
