@@ -1,6 +1,7 @@
 import type { ConvertedDocument, Document } from "../core/document.ts";
 import { DogearError } from "../core/errors.ts";
 import { packText } from "../core/packed-text.ts";
+import { shortened } from "../core/text.ts";
 import { convertHtmlFile } from "./formats/html.ts";
 import { tooLarge } from "./formats/limits.ts";
 import { convertFormat, formatOf } from "./formats/registry.ts";
@@ -12,10 +13,6 @@ const MAX_LABEL_LENGTH = 1000;
 /** Longer than the signature of any real definition. */
 const MAX_SECTION_TITLE_LENGTH = 10_000;
 const MAX_LINKS = 100_000;
-
-function shortened(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
-}
 
 async function documentOf(input: ConvertInput): Promise<Document> {
   const { url, contentType } = input;

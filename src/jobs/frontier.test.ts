@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { noProgress } from "../core/job.ts";
-import { Frontier, MAX_URL_BYTES } from "./frontier.ts";
+import { MAX_URL_BYTES } from "../core/url-length.ts";
+import { Frontier } from "./frontier.ts";
 import { VisitLog } from "./visit-log.ts";
 
 function open(limits, { stored = [], owed = [] } = {}) {

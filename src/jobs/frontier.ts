@@ -1,14 +1,11 @@
 import type { CrawlConfig } from "../core/crawl-config.ts";
+import { isTooLong } from "../core/url-length.ts";
 import type { Visit } from "../store/visits.ts";
 import type { VisitLog } from "./visit-log.ts";
 
 const TOO_DEEP = "beyond the depth limit";
 const TOO_LONG = "URL too long";
-/** PostgreSQL cannot index much more, and no real page needs it. */
-export const MAX_URL_BYTES = 2048;
 const MAX_LEFT_OUT = 50_000;
-
-const isTooLong = (url: string): boolean => Buffer.byteLength(url) > MAX_URL_BYTES;
 
 class Queue {
   readonly #visits: Visit[] = [];

@@ -1,8 +1,10 @@
 // The argument and result fields that several operations share.
+
 import * as z from "zod";
 import { DogearError } from "../core/errors.ts";
 import { JOB_KINDS } from "../core/job.ts";
 import { PAGE_STATUSES } from "../core/page-status.ts";
+import { MAX_URL_BYTES } from "../core/url-length.ts";
 
 const isOneLine = (text: string): boolean => !/\p{Cc}/u.test(text);
 const line = (most: number): z.ZodString =>
@@ -10,7 +12,7 @@ const line = (most: number): z.ZodString =>
 
 export const label = line(200);
 /** As long as the longest URL that a crawl stores, so that every page can be asked for. */
-export const address = line(2048);
+export const address = line(MAX_URL_BYTES);
 export const id = line(200).toLowerCase();
 export const cursor = line(4000).optional();
 export const wholeNumber = (least: number, most: number): z.ZodNumber => z.int().min(least).max(most);

@@ -1,15 +1,12 @@
 import type { PageCounts } from "../core/page-status.ts";
+import { flattened, shortened } from "../core/text.ts";
 
 export const isoTime = (time: number): string => new Date(time).toISOString();
 export const isoTimeOrNull = (time: number | null): string | null => (time === null ? null : isoTime(time));
 
 /** A site's words, made unable to start a line of their own. */
 export function oneLine(text: string, most = 300): string {
-  const flat = text
-    .slice(0, most * 4)
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();
-  return flat.length > most ? `${flat.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : flat;
+  return shortened(flattened(text.slice(0, most * 4).replace(/\p{Cc}/gu, " ")), most);
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

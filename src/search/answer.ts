@@ -1,3 +1,4 @@
+import { flattened } from "../core/text.ts";
 import { byScore } from "./best-of.ts";
 import { cutMarkdown, defuse } from "./excerpt.ts";
 import { unnumbered } from "./passages.ts";
@@ -64,7 +65,7 @@ export function answerOf(pages: LabelledPage[], maxChars: number, namesLibraries
 
   for (const page of withoutRepeats(pages)) {
     const best = page.passages[0] as RankedPassage;
-    const header = `Result ${shown.length + 1}: ${page.url}\n${namesLibraries ? `Library: ${oneLine(page.label)}\n` : ""}`;
+    const header = `Result ${shown.length + 1}: ${page.url}\n${namesLibraries ? `Library: ${flattened(page.label)}\n` : ""}`;
     const entry: Shown = { page, header, passages: [], content: "" };
     const frame = header.length + GAP.length + contentOf(page, [{ ...best, text: " ", hasSequel: true }]).length;
     // The first page is not starved by a small budget or a high limit.
@@ -152,13 +153,9 @@ function contentOf(page: RankedPage, passages: RankedPassage[]): string {
 
 function pathOf({ trail, anchor }: RankedPassage, pageTitle: string): string {
   const names = trail.split("\n").filter(Boolean);
-  const title = oneLine(unnumbered(pageTitle.slice(0, 100)));
+  const title = flattened(unnumbered(pageTitle.slice(0, 100)));
   if (title && !title.includes(names[0] ?? title) && !names[0]?.includes(title)) names.unshift(title);
   // The subtitles of the headings above would be repeated with every passage.
   const path = names.map((name, n) => (n < names.length - 1 ? name.replace(/ [—–|] .*/, "") : name));
   return `## ${path.join(" > ")}${anchor && ` (#${anchor.replace(/\s/g, encodeURIComponent)})`}`;
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ");
 }

@@ -1,9 +1,10 @@
 import { getDocumentProxy } from "unpdf";
 import type { Document } from "../../core/document.ts";
+import { flattened } from "../../core/text.ts";
 import type { ConvertInput } from "../input.ts";
 import { MAX_PDF_PAGES, tooLarge, unreadable } from "./limits.ts";
 import { collectBareLinks } from "./markdown/inline.ts";
-import { DocumentWriter, oneLine } from "./writer.ts";
+import { DocumentWriter } from "./writer.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -118,7 +119,7 @@ export async function convertPdf({ bytes }: ConvertInput): Promise<Document> {
     const { Title = "" } = (await pdf.getMetadata()).info as { Title?: string };
     const document = writer.finish();
     const cover = document.sections.filter(({ anchors }) => anchors[0] === "page=1").sort((a, b) => a.level - b.level);
-    return { ...document, title: oneLine(Title).replace(NO_TITLE, "") || (cover[0]?.title ?? "") };
+    return { ...document, title: flattened(Title).replace(NO_TITLE, "") || (cover[0]?.title ?? "") };
   } finally {
     await pdf.destroy();
   }

@@ -1,5 +1,6 @@
+import { flattened } from "../../core/text.ts";
 import { checkTextLength, MAX_TABLE_CELLS, tooLarge } from "./limits.ts";
-import { type DocumentWriter, oneLine } from "./writer.ts";
+import type { DocumentWriter } from "./writer.ts";
 
 /** A row may have holes. */
 export type Row = (string | undefined)[];
@@ -23,7 +24,7 @@ export function markdownTable(rows: Row[]): string {
   checkTextLength(length);
   const columns = [...used].sort((a, b) => a - b);
   const lines = rows.map(
-    (row) => `| ${columns.map((at) => oneLine(row[at] ?? "").replaceAll("|", "\\|")).join(" | ")} |`,
+    (row) => `| ${columns.map((at) => flattened(row[at] ?? "").replaceAll("|", "\\|")).join(" | ")} |`,
   );
   lines.splice(1, 0, `|${"---|".repeat(columns.length)}`);
   return lines.join("\n");
@@ -41,6 +42,6 @@ export function writeSheet(writer: DocumentWriter, sheet: Row[]): void {
     0,
     rows.findIndex((row, index) => isHeader(row, rows[index + 1])),
   );
-  for (const row of rows.slice(0, header)) writer.block(oneLine(filled(row)[0] ?? ""));
+  for (const row of rows.slice(0, header)) writer.block(flattened(filled(row)[0] ?? ""));
   writer.block(markdownTable(rows.slice(header)));
 }

@@ -1,5 +1,6 @@
 import Slugger from "github-slugger";
 import type { Document, PageText, Section } from "../../core/document.ts";
+import { flattened } from "../../core/text.ts";
 import { fenceFor } from "../html/markdown-writer.ts";
 import { checkTextLength } from "./limits.ts";
 
@@ -44,7 +45,7 @@ export class DocumentWriter {
   }
 
   heading(level: number, text: string, anchors?: string[], kind: Section["kind"] = "heading"): void {
-    const title = oneLine(text);
+    const title = flattened(text);
     if (!title) return;
     this.separate();
     this.mark({ level, title, anchors: anchors ?? [this.slug(title)], kind });
@@ -65,17 +66,13 @@ export class DocumentWriter {
   finish(title?: string, description = ""): Document {
     const headings = this.sections.filter((section) => section.kind === "heading");
     return {
-      title: oneLine(title || (headings.find((section) => section.level === 1) ?? headings[0])?.title || ""),
-      description: oneLine(description),
+      title: flattened(title || (headings.find((section) => section.level === 1) ?? headings[0])?.title || ""),
+      description: flattened(description),
       markdown: this.markdown.trimEnd(),
       sections: this.sections,
       links: [...this.links],
     };
   }
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
 
 export function fenced(code: string, language = ""): string {

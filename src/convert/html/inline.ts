@@ -1,7 +1,7 @@
+import { isTooLong } from "../../core/url-length.ts";
 import { collapseSpace, type Element, outermost, rawTextOf, textOf, wrapped } from "./element.ts";
 import { Kind } from "./element-types.ts";
 import { escapeInline, escapeUrl } from "./escape.ts";
-import { MAX_URL_LENGTH } from "./link-resolver.ts";
 import type { Rendering } from "./rendering.ts";
 import { Trait } from "./traits.ts";
 
@@ -49,9 +49,7 @@ export function writeSuperscript(page: Rendering, element: Element): void {
 
 function destinationOf(page: Rendering, href: string | undefined): string | undefined {
   const url = href && !href.startsWith("data:") ? page.resolver.targetOf(href) : undefined;
-  return url && url.length <= MAX_URL_LENGTH && (url[0] === "h" || !UNREADABLE_URL.test(url))
-    ? escapeUrl(url)
-    : undefined;
+  return url && !isTooLong(url) && (url[0] === "h" || !UNREADABLE_URL.test(url)) ? escapeUrl(url) : undefined;
 }
 
 export function writeLink(page: Rendering, element: Element): void {

@@ -1,9 +1,10 @@
+import { isTooLong } from "../../core/url-length.ts";
+
 /** A relative path that URL parsing would leave as it is, after any "../" in front. */
 const PLAIN_PATH = /^(?:\.\.\/){0,30}(?:[\w-][\w.-]*\/){0,30}(?:[\w-][\w.-]*)?$/;
 /** Other addresses, such as "?page=2", depend on more of the base than its folder. */
 const NAMES_PATH = /^(?!https?:(?!\/))[\w./]/i;
 
-export const MAX_URL_LENGTH = 2000;
 const MAX_REMEMBERED = 5000;
 
 /** Pages of one folder come in runs, and share most of their links. */
@@ -24,7 +25,7 @@ export class LinkResolver {
   constructor(url: string, baseHref?: string) {
     this.page = parse(url.split("#")[0] ?? "") ?? url;
     const base = baseHref && parse(baseHref.split("#")[0] ?? "", this.page);
-    this.base = base && base.length <= MAX_URL_LENGTH ? base : this.page;
+    this.base = base && !isTooLong(base) ? base : this.page;
     if (!isWebUrl(this.base)) return;
     const folder = this.base.split("?")[0] ?? "";
     const rootEnd = folder.indexOf("/", "https://".length);

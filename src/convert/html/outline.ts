@@ -1,4 +1,5 @@
 import type { Section } from "../../core/document.ts";
+import { shortened } from "../../core/text.ts";
 import type { Element } from "./element.ts";
 import { Kind } from "./element-types.ts";
 
@@ -34,14 +35,20 @@ export class Outline {
 
   add(element: Element, section: Omit<Section, "anchors">): void {
     const { start, level, title, kind } = section;
-    this.sections.push({ start, level, title: shortened(title), anchors: this.takeAnchors(element), kind });
+    this.sections.push({
+      start,
+      level,
+      title: shortened(title, MAX_TITLE_LENGTH),
+      anchors: this.takeAnchors(element),
+      kind,
+    });
   }
 
   /** Several terms may share one definition. */
   addAlias(element: Element, title: string): void {
     const section = this.sections.at(-1);
     if (!section) return;
-    section.title = shortened(`${section.title}, ${title}`);
+    section.title = shortened(`${section.title}, ${title}`, MAX_TITLE_LENGTH);
     section.anchors = [...new Set([...section.anchors, ...this.takeAnchors(element)])].slice(0, MAX_ANCHORS);
   }
 
@@ -63,10 +70,6 @@ export class Outline {
       ...distinct.filter((id) => GENERATED.test(id)).slice(0, 1),
     ].slice(0, MAX_ANCHORS);
   }
-}
-
-function shortened(title: string): string {
-  return title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH)}…` : title;
 }
 
 function collect(element: Element, ids: string[], fragments: string[]): void {

@@ -1,5 +1,6 @@
 import { formatOf, kindOf } from "../../convert/formats/registry.ts";
 import type { CrawlConfig } from "../../core/crawl-config.ts";
+import { isTooLong } from "../../core/url-length.ts";
 import { pathEnd } from "../../net/http-url.ts";
 import type { Scope } from "./scope.ts";
 import type { Variants } from "./variants.ts";
@@ -10,7 +11,6 @@ const ASSET_ENDING =
 const BUILT_SCRIPT = /(?:\/(?:_?static|assets|dist|_next|scripts)\/.*|\.min|\.js)\.(m?js|map)$/;
 /** The source of a Sphinx page, and a whole site in one file. */
 const COPY = /(_sources)\/.*\.txt$|\/(llms(?:-\w+)?\.txt)$/;
-const MAX_URL_LENGTH = 2048;
 const MOST_REPEATS = 3;
 const API_DESCRIPTION = /(?:openapi|swagger|asyncapi)[^/]*$/i;
 
@@ -66,7 +66,7 @@ export async function admission(
 
 /** A site that answers every path turns each relative link into a longer one. */
 function isEndless(url: string, path: string): boolean {
-  if (url.length > MAX_URL_LENGTH) return true;
+  if (isTooLong(url)) return true;
   const names = path.split("/").sort();
   return names.some((name, at) => name === names[at + MOST_REPEATS]);
 }

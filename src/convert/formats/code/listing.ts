@@ -1,8 +1,9 @@
 import type { Document } from "../../../core/document.ts";
+import { flattened } from "../../../core/text.ts";
 import type { ConvertInput } from "../../input.ts";
 import { fileNameOf } from "../file-name.ts";
 import { textOf } from "../text-of.ts";
-import { DocumentWriter, fenced, oneLine } from "../writer.ts";
+import { DocumentWriter, fenced } from "../writer.ts";
 
 export interface Definition {
   /** Its offset in the source, with its decorators but not its comment. */
@@ -51,7 +52,7 @@ function commentStart(source: string, from: number, floor: number): number {
 }
 
 function titleOf(signature: string): string {
-  const title = oneLine(signature.slice(0, 2000).replace(/\/\*.*?\*\/|\s\/\/[^\n]*/gs, " "))
+  const title = flattened(signature.slice(0, 2000).replace(/\/\*.*?\*\/|\s\/\/[^\n]*/gs, " "))
     .replace(/^(?:(?:export|declare) )+/, "")
     .replace(/ ?(?:=>|[{;:=,])$/, "");
   return title.length > MAX_SIGNATURE_LENGTH ? `${title.slice(0, MAX_SIGNATURE_LENGTH)}…` : title;

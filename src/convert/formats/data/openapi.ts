@@ -1,6 +1,7 @@
 import type { Document } from "../../../core/document.ts";
+import { flattened } from "../../../core/text.ts";
 import { writeMarkdown } from "../markdown/markdown.ts";
-import { DocumentWriter, fenced, oneLine } from "../writer.ts";
+import { DocumentWriter, fenced } from "../writer.ts";
 import { type Fields, fieldLine, fieldLines, fieldsOf, listOf, resolved, stringOf, typeOf } from "./schema.ts";
 
 const METHODS = new Set(["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"]);
@@ -34,7 +35,7 @@ function parameterLines(api: Fields, path: Fields, operation: Fields): string[] 
 function writeRequestBody(writer: DocumentWriter, api: Fields, body: Fields): void {
   const { schema, example, examples } = payloadOf(body);
   const traits = [...Object.keys(fieldsOf(body.content)), typeOf(schema), body.required ? "required" : ""];
-  const lead = `Request body (${traits.filter(Boolean).join(", ")}): ${oneLine(stringOf(body.description))}`;
+  const lead = `Request body (${traits.filter(Boolean).join(", ")}): ${flattened(stringOf(body.description))}`;
   writer.block([lead.trimEnd(), ...fieldLines(api, schema)].join("\n"));
   const shown = example ?? resolved(api, Object.values(fieldsOf(examples))[0]).value;
   const json = typeof shown === "string" ? shown : (JSON.stringify(shown) ?? "");

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
-import { oneLine } from "../writer.ts";
+import { flattened } from "../../../core/text.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -42,7 +42,7 @@ export function fieldLine(name: string, schema: Fields, notes: string[], descrip
   const choices = listOf(schema.enum ?? fieldsOf(schema.items).enum).map(stringOf);
   const facts = FACTS.filter((fact) => stringOf(schema[fact])).map((fact) => `${fact}: ${stringOf(schema[fact])}`);
   if (choices.length > 0) facts.unshift(`one of: ${choices.join(", ")}`);
-  const about = oneLine(`${stringOf(description)} ${facts.length > 0 ? `[${facts.join("; ")}]` : ""}`);
+  const about = flattened(`${stringOf(description)} ${facts.length > 0 ? `[${facts.join("; ")}]` : ""}`);
   return `- \`${name}\`${traits.length > 0 ? ` (${traits.join(", ")})` : ""}${about && `: ${about}`}`;
 }
 

@@ -1,5 +1,5 @@
 import { decodeHTMLStrict } from "entities/decode";
-import { oneLine } from "../writer.ts";
+import { flattened } from "../../../core/text.ts";
 
 /** An escape, or a code span, which ends with its paragraph. It has one group. */
 export const LITERAL = /\\[^\n]|(?<!`)(`+)(?!`)(?:[^\n]|\n(?![ \t]*\n))*?(?<!`)\1(?!`)/.source;
@@ -80,5 +80,5 @@ function withoutMarkup(text: string): string {
 
 /** A heading as it reads on the page. */
 export function plainTitle(markdown: string): string {
-  return oneLine(withoutMarkup(markdown.slice(0, MAX_TITLE_LENGTH)));
+  return flattened(withoutMarkup(markdown.slice(0, MAX_TITLE_LENGTH)));
 }

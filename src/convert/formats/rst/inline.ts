@@ -1,4 +1,4 @@
-import { oneLine } from "../writer.ts";
+import { flattened } from "../../../core/text.ts";
 
 /** What a document defines for its inline markup, by lower-case name. */
 export interface Names {
@@ -41,7 +41,7 @@ export function inlineMarkdown(text: string, names: Names): string {
   return text.replace(INLINE, (whole, ...groups: (string | undefined)[]) => {
     const [literal, role, content, link, substitution, word] = groups;
     if (literal) return code(literal.replaceAll("\n", " "));
-    if (content) return interpreted(oneLine(content), role, !!link, names);
+    if (content) return interpreted(flattened(content), role, !!link, names);
     if (substitution) return names.substitutions.get(substitution.toLowerCase()) ?? whole;
     if (!word) return "";
     const href = names.targets.get(word.toLowerCase());

@@ -1,10 +1,12 @@
 // The JavaScript parsers of reStructuredText are unkept or bring a syntax highlighter, and none knows Sphinx.
+
 import type { Document } from "../../../core/document.ts";
+import { flattened } from "../../../core/text.ts";
 import type { ConvertInput } from "../../input.ts";
 import { checkDepth } from "../limits.ts";
 import { absoluteLinks, plainTitle } from "../markdown/inline.ts";
 import { textOf } from "../text-of.ts";
-import { DocumentWriter, fenced, oneLine } from "../writer.ts";
+import { DocumentWriter, fenced } from "../writer.ts";
 import { renderDirective } from "./directives.ts";
 import { inlineMarkdown, type Names, namesOf } from "./inline.ts";
 import { dedent, endOf, isInside } from "./lines.ts";
@@ -121,13 +123,13 @@ class RstReader {
 
   private entry(signatures: string[], body: string[]): void {
     const { owner } = this;
-    const title = oneLine(signatures[0] ?? "");
+    const title = flattened(signatures[0] ?? "");
     const name = /[\w.-]+(?=\(|\[|$| ?[=:])/.exec(title.slice(0, 300))?.[0] ?? "";
     this.writer.separate();
     this.level++;
     const anchors = [owner && `${owner}.${name}`, name, ...this.labels];
     this.writer.mark({ level: this.level, title, anchors, kind: "entry" });
-    this.emit(signatures.map((signature) => `\`${oneLine(signature)}\``).join("\n"));
+    this.emit(signatures.map((signature) => `\`${flattened(signature)}\``).join("\n"));
     this.owner = name;
     this.read(body);
     this.owner = owner;
