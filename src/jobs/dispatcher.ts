@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { hasEnded } from "../core/job-state.ts";
 import { LEASE_MS, recoverOrphans } from "../store/job-transitions.ts";
 import { getJob } from "../store/jobs.ts";
+import { prune } from "../store/prune.ts";
 import { startBackgroundWorker } from "./background-worker.ts";
 import type { Sender } from "./bull-queue.ts";
 import { dropRemovedIndexes, followLibraries } from "./index-keeper.ts";
@@ -46,6 +47,13 @@ export function sharedDispatcher(services: Services): Dispatcher {
   };
 }
 
+/** The embedded store may never see a server, which would do this every hour. PostgreSQL is left to its own servers' settings. */
+async function tidyEmbeddedStore({ store, settings }: Services): Promise<void> {
+  if (settings.databaseUrl) return;
+  // Finding the unused vectors reads them all, so it waits until there may be some.
+  if (await prune(store.db, settings.historyDays)) await store.vectors.freeUnused();
+}
+
 const WATCH_MS = 250;
 
 /** A command's: it runs its own job and no other. If another process has that job, it stands by to take over. */
@@ -80,6 +88,8 @@ export function ownDispatcher(services: Services): Dispatcher {
       isClosed = true;
       await worker?.handOver();
       await Promise.allSettled(followed.values());
+      // What is left for the next command to free is no fault of this one.
+      if (worker) await tidyEmbeddedStore(services).catch(() => {});
     },
   };
 }

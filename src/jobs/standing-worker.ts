@@ -10,7 +10,6 @@ import { createWorker } from "./worker.ts";
 const DUTIES_MS = 1000;
 const TIDY_MS = 3_600_000;
 
-/** Frees what has expired: old jobs, their history, and the texts and vectors that nothing refers to. */
 async function tidyStore({ store, settings }: Services): Promise<void> {
   await prune(store.db, settings.historyDays);
   await store.vectors.freeUnused();

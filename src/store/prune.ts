@@ -41,7 +41,7 @@ async function pruneCrawls(db: Db): Promise<void> {
 }
 
 /** A library's latest run is kept at any age, and with it the revisions that its change report needs. */
-async function pruneRuns(db: Db, historyDays: number): Promise<void> {
+async function pruneRuns(db: Db, historyDays: number): Promise<boolean> {
   const expired = endedBefore(db, ["run"], historyDays).where(sql<boolean>`(
     exists (select 1 from jobs later where later.collection_id = jobs.collection_id and later.seq > jobs.seq)
     or not exists (select 1 from collections where id = jobs.collection_id))`);
@@ -49,6 +49,7 @@ async function pruneRuns(db: Db, historyDays: number): Promise<void> {
   for (const id of new Set(pruned.map((job) => job.collection_id))) {
     await db.transaction().execute((tx) => pruneRevisions(tx, id));
   }
+  return pruned.length > 0;
 }
 
 async function pruneRevisions(tx: Db, id: string): Promise<void> {
@@ -77,8 +78,9 @@ export async function thinFrontiers(db: Db, collectionId: string): Promise<void>
   await db.deleteFrom("visits").where("job_seq", "in", older).where("status", "in", ["ok", "left_out"]).execute();
 }
 
-export async function prune(db: Db, historyDays: number): Promise<void> {
+/** Frees old jobs, their history, and the texts that nothing refers to. Gives whether a run had expired. */
+export async function prune(db: Db, historyDays: number): Promise<boolean> {
   await pruneCrawls(db);
-  await pruneRuns(db, historyDays);
   await forgetHostReaders(db);
+  return pruneRuns(db, historyDays);
 }
