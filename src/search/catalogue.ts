@@ -1,6 +1,6 @@
 import type { Genre } from "./genre.ts";
 import type { IndexFile } from "./index-file.ts";
-import { FACTS_PER_PASSAGE, textChars } from "./passage-facts.ts";
+import { columnsOf, textChars } from "./passage-facts.ts";
 
 export interface CataloguePage {
   revision: number;
@@ -32,17 +32,16 @@ export interface Catalogue {
   meanChars: number;
 }
 
-interface PageRow {
-  revision: number;
-  url: string;
-  title: string;
-  firstId: number;
-  passages: number;
-  genre: Genre;
-  facts: Uint8Array;
-}
+type PageRow = [revision: number, url: string, title: string, firstId: number, passages: number, genre: Genre];
 
+// Two values for the whole library: a row and a buffer for each page take several times as long to pass and collect.
+const ALL_PAGES = `
+  SELECT json_group_array(json_array(revision, url, title, first_passage, passages, genre)) AS rows,
+    CAST(group_concat(facts, '') AS BLOB) AS facts
+  FROM (SELECT * FROM page ORDER BY url)`;
 const COMPILATION_PASSAGES = 30;
+/** A page with this share of text of its own is no compilation. */
+const OWN_TEXT = 0.4;
 
 const loaded = new WeakMap<IndexFile, Catalogue>();
 
@@ -51,59 +50,48 @@ export function catalogueOf(file: IndexFile): Catalogue {
   const { edition, nextPassage } = file.place;
   const known = loaded.get(file);
   if (known?.edition === edition) return known;
-  const rows = file.all<PageRow>(
-    "SELECT revision, url, title, first_passage AS firstId, passages, genre, facts FROM page ORDER BY url",
-  );
-  const total = rows.reduce((sum, { passages }) => sum + passages, 0);
-  const catalogue: Catalogue = {
-    edition,
-    pages: [],
-    numberOfId: new Uint32Array(nextPassage),
-    pageOf: new Uint32Array(total),
-    checksums: new Uint32Array(total),
-    shapes: new Uint32Array(total),
-    bounds: new Uint32Array(total),
-    meanChars: 0,
-  };
-  let number = 0;
-  let chars = 0;
-  for (const { revision, url, title, firstId, passages, genre, facts } of rows) {
-    const start = number;
-    const charsBefore = chars;
-    const view = passages > 0 ? new DataView(facts.buffer, facts.byteOffset) : undefined;
-    for (let n = 0; view && n < passages; n++, number++) {
-      const shape = view.getUint32((n * FACTS_PER_PASSAGE + 1) * 4, true);
-      catalogue.numberOfId[firstId + n] = number + 1;
-      catalogue.pageOf[number] = catalogue.pages.length;
-      catalogue.checksums[number] = view.getUint32(n * FACTS_PER_PASSAGE * 4, true);
-      catalogue.shapes[number] = shape;
-      catalogue.bounds[number] = view.getUint32((n * FACTS_PER_PASSAGE + 2) * 4, true);
-      chars += textChars(shape);
+  const all = file.get<{ rows: string; facts: Uint8Array | null }>(ALL_PAGES);
+  const rows: PageRow[] = JSON.parse(all?.rows ?? "[]");
+  const { checksums, shapes, bounds } = columnsOf(all?.facts ?? new Uint8Array());
+  const numberOfId = new Uint32Array(nextPassage);
+  const pageOf = new Uint32Array(shapes.length);
+  let end = 0;
+  const pages = rows.map(({ 0: revision, 1: url, 2: title, 3: firstId, 4: passages, 5: genre }, place) => {
+    const start = end;
+    end += passages;
+    let chars = 0;
+    for (let n = start; n < end; n++) {
+      numberOfId[firstId + n - start] = n + 1;
+      pageOf[n] = place;
+      chars += textChars(shapes[n] ?? 0);
     }
-    catalogue.pages.push({ revision, url, title, firstId, start, end: number, genre, chars: chars - charsBefore });
-  }
-  catalogue.meanChars = chars / (total || 1) || 1;
+    return { revision, url, title, firstId, start, end, genre, chars };
+  });
+  const meanChars = pages.reduce((sum, { chars }) => sum + chars, 0) / shapes.length || 1;
+  const catalogue = { edition, pages, numberOfId, pageOf, checksums, shapes, bounds, meanChars };
   markCompilations(catalogue);
   loaded.set(file, catalogue);
   return catalogue;
 }
 
 /** An all-in-one page is a long one, most of whose text also stands on much shorter pages. */
-function markCompilations({ pages, checksums, shapes }: Catalogue): void {
-  const sizeOf = (page: CataloguePage): number => page.end - page.start;
-  const long = pages.filter((page) => sizeOf(page) >= COMPILATION_PASSAGES);
-  if (long.length === 0) return;
+function markCompilations({ pages, pageOf, checksums, shapes }: Catalogue): void {
+  const sizes = pages.map(({ start, end }) => end - start);
+  if (!sizes.some((size) => size >= COMPILATION_PASSAGES)) return;
   // The size of the shortest page that has a checksum. The table is roomy enough for its few clashes not to matter.
   const shortest = new Uint16Array(2 ** Math.ceil(Math.log2(16 * checksums.length))).fill(0xffff);
-  const slotOf = (n: number): number => (checksums[n] ?? 0) & (shortest.length - 1);
-  for (const page of pages) {
-    for (let n = page.start; n < page.end; n++) shortest[slotOf(n)] = Math.min(shortest[slotOf(n)] ?? 0, sizeOf(page));
+  const mask = shortest.length - 1;
+  for (let n = 0; n < checksums.length; n++) {
+    const slot = (checksums[n] ?? 0) & mask;
+    shortest[slot] = Math.min(shortest[slot] ?? 0, sizes[pageOf[n] ?? 0] ?? 0);
   }
-  for (const page of long) {
-    let copied = 0;
-    for (let n = page.start; n < page.end; n++) {
-      if ((shortest[slotOf(n)] ?? 0) * 3 < sizeOf(page)) copied += textChars(shapes[n] ?? 0);
+  pages.forEach((page) => {
+    const { start, end, chars } = page;
+    if (end - start < COMPILATION_PASSAGES) return;
+    let own = 0;
+    for (let n = start; n < end && own < OWN_TEXT * chars; n++) {
+      if ((shortest[(checksums[n] ?? 0) & mask] ?? 0) * 3 >= end - start) own += textChars(shapes[n] ?? 0);
     }
-    if (copied > 0.6 * page.chars) page.genre = "compilation";
-  }
+    if (own < OWN_TEXT * chars) page.genre = "compilation";
+  });
 }

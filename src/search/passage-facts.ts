@@ -3,7 +3,7 @@ import type { Passage } from "./passages.ts";
 
 // What ranking needs to know of every passage, in three 32-bit numbers, so that a library's facts load in one go.
 
-export const FACTS_PER_PASSAGE = 3;
+const FACTS_PER_PASSAGE = 3;
 const CHECKED_CHARS = 100;
 
 /** A checksum of the heading, length and opening, by which copies are known; the shape; the bounds of the fields. */
@@ -20,6 +20,19 @@ export function factsOf(passages: Passage[], bounds: number[]): Uint8Array {
       (Number(part === 0) << 24);
   }
   return new Uint8Array(facts.buffer);
+}
+
+/** The facts of any number of passages in a row, each kind in a list of its own. */
+export function columnsOf(bytes: Uint8Array): Record<"checksums" | "shapes" | "bounds", Uint32Array> {
+  const facts = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / Uint32Array.BYTES_PER_ELEMENT);
+  const size = facts.length / FACTS_PER_PASSAGE;
+  const [checksums, shapes, bounds] = [new Uint32Array(size), new Uint32Array(size), new Uint32Array(size)];
+  for (let n = 0; n < size; n++) {
+    checksums[n] = facts[n * FACTS_PER_PASSAGE] ?? 0;
+    shapes[n] = facts[n * FACTS_PER_PASSAGE + 1] ?? 0;
+    bounds[n] = facts[n * FACTS_PER_PASSAGE + 2] ?? 0;
+  }
+  return { checksums, shapes, bounds };
 }
 
 export const headingOf = (trail: string): string => trail.slice(trail.lastIndexOf("\n") + 1);
