@@ -129,6 +129,13 @@ describeWith("the default model", isDownloaded(folder))("the local embedder", ()
     expect(await embedder.embed(["again"], "query")).toHaveLength(1);
   }, 30_000);
 
+  it("does not wait for the model's reply after a cancel, since it may never come", async () => {
+    const cancel = new AbortController();
+    const one = (await load(cached)).embed(["a query"], "query", cancel.signal);
+    cancel.abort(new Error("too slow"));
+    await expect(one).rejects.toThrow("too slow");
+  }, 30_000);
+
   it("is downloaded by several callers at once, and then needs no hub", async () => {
     const files = ["tokenizer.json", "tokenizer_config.json", "onnx/model_quantized.onnx"];
     const hub = await serveHub(

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { messageOf } from "../../core/errors.ts";
+import { onAbort } from "../../net/abort.ts";
 import type { Embedder } from "./embedder.ts";
 import { EmbeddingError, KEYWORDS_ALONE } from "./embedding-error.ts";
 import type { LocalModel } from "./model-choice.ts";
@@ -35,13 +36,20 @@ export async function localEmbedder(model: LocalModel): Promise<Embedder> {
           vectors[next[0]] = await process.embed(recipe[role] + next[1]);
         }
       }
+      let forget: (() => void) | undefined;
       try {
-        await Promise.all(processes.slice(0, Math.ceil(texts.length / TEXTS_PER_PROCESS)).map(work));
+        await new Promise((resolve, reject) => {
+          // A process that is stuck must not hold up a search or a cancel.
+          forget = onAbort(signal, reject);
+          Promise.all(processes.slice(0, Math.ceil(texts.length / TEXTS_PER_PROCESS)).map(work)).then(resolve, reject);
+        });
         return vectors;
       } catch (error) {
         waiting.length = 0;
         signal?.throwIfAborted();
         throw runError(model, error);
+      } finally {
+        forget?.();
       }
     },
     async close() {
