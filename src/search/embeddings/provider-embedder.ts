@@ -1,3 +1,4 @@
+import { chunksOf } from "../../core/chunks.ts";
 import type { Embedder } from "./embedder.ts";
 import { EmbeddingError } from "./embedding-error.ts";
 import type { ProviderModel } from "./model-choice.ts";
@@ -42,8 +43,8 @@ export function providerEmbedder(model: ProviderModel): Embedder {
     id,
     async embed(texts, role, signal) {
       const vectors: Float32Array[] = [];
-      for (let start = 0; start < texts.length; start += provider.batchSize) {
-        const batch = texts.slice(start, start + provider.batchSize).map((text) => recipe[role] + acceptable(text));
+      for (const some of chunksOf(texts, provider.batchSize)) {
+        const batch = some.map((text) => recipe[role] + acceptable(text));
         vectors.push(...vectorsOf(await askProvider(model, key, batch, role, signal), batch.length));
       }
       return vectors;
