@@ -1,3 +1,4 @@
+import { flattened } from "../../core/text.ts";
 import { pause } from "../../net/abort.ts";
 import { retryAfterMs } from "../../net/retrying.ts";
 import { trustedFetch } from "../../net/trusted.ts";
@@ -73,7 +74,7 @@ function errorOf({ name, provider, baseUrl }: ProviderModel, key: string | undef
   if (status === 401 || status === 403) {
     return failure(`${name} refused the key (HTTP ${status}).`, `Check ${provider.keyVariables[0]}.`);
   }
-  const said = (key ? text.replaceAll(key, "[key]") : text).replace(/\s+/g, " ").slice(0, MAX_QUOTED);
+  const said = flattened(key ? text.replaceAll(key, "[key]") : text).slice(0, MAX_QUOTED);
   if (status === 0) {
     const fix = `Check that the server is running, and check ${provider.urlVariable}.`;
     return failure(`${name} could not be reached at ${new URL(baseUrl).origin} (${said}).`, fix);
