@@ -127,7 +127,10 @@ function withoutRepeats(pages: LabelledPage[]): LabelledPage[] {
     const first = texts.indexOf(best?.text);
     if (!best || first === n || best.text.length < LEAST_CHARS) return page;
     const rest = others.filter(({ text }) => text !== best.text);
-    return { ...page, passages: [{ ...best, text: `(The same text as in result ${first + 1}.)` }, ...rest] };
+    return {
+      ...page,
+      passages: [{ ...best, text: `(The same text as in result ${first + 1}.)`, tableHead: undefined }, ...rest],
+    };
   });
 }
 
@@ -136,19 +139,21 @@ function shortened(passage: RankedPassage, chars: number): RankedPassage {
   return { ...passage, text: cutMarkdown(passage.text, 0, chars).text.trimEnd(), hasSequel: true };
 }
 
-/** In the page's order. Parts of one section share its heading line. */
+/** In the page's order. Parts of one section share its heading line, and those in a row share a table's head. */
 function contentOf(page: RankedPage, passages: RankedPassage[]): string {
   const ordered = passages.toSorted((a, b) => a.place - b.place);
+  const runsOn = (first?: RankedPassage, second?: RankedPassage): boolean =>
+    first !== undefined && page.passages.includes(first) && second?.place === first.place + 1;
   const blocks = ordered.map((passage, n) => {
-    const { place, part, text, hasSequel } = passage;
-    const [before, after] = [ordered[n - 1], ordered[n + 1]];
+    const { place, part, text, hasSequel, tableHead } = passage;
+    const before = ordered[n - 1];
+    const body = [text, hasSequel && !runsOn(passage, ordered[n + 1]) ? CUT : ""].filter(Boolean).join("\n");
+    if (tableHead && runsOn(before, passage)) return `\n${body}`;
     const isSameSection = before !== undefined && before.place >= place - part;
-    const isWhole = page.passages.includes(passage);
-    const isCut = hasSequel && !(isWhole && after?.place === place + 1);
     const opening = isSameSection ? [] : [pathOf(passage, n === 0 ? page.title : ""), part > 0 ? CUT : ""];
-    return [...opening, text, isCut ? CUT : ""].filter(Boolean).join("\n");
+    return (before ? GAP : "") + [...opening, tableHead, body].filter(Boolean).join("\n");
   });
-  return blocks.join(GAP);
+  return blocks.join("");
 }
 
 function pathOf({ trail, anchor }: RankedPassage, pageTitle: string): string {

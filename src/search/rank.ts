@@ -1,10 +1,12 @@
 import { BestOf, byScore } from "./best-of.ts";
 import type { Catalogue, CataloguePage } from "./catalogue.ts";
 import type { Genre } from "./genre.ts";
+import { homePagesOf } from "./home-pages.ts";
 import type { IndexFile, StoredPassage } from "./index-file.ts";
 import type { Scores } from "./keyword-scores.ts";
 import { headingOf, linkShare, opensSection } from "./passage-facts.ts";
 import type { Query } from "./query.ts";
+import { tableHeadOf } from "./table-head.ts";
 
 const WEIGHT_OF_GENRE: Record<Genre, number> = { text: 1, changes: 0.7, links: 0.6, listing: 0.6, compilation: 0.4 };
 // A page's score is its best passage's, and these shares of its next best and of its whole text's.
@@ -22,6 +24,8 @@ export interface RankedPassage extends StoredPassage {
   place: number;
   /** Whether its section goes on after it. */
   hasSequel: boolean;
+  /** The header row and rule of a table that it continues. */
+  tableHead?: string;
   score: number;
 }
 
@@ -63,9 +67,24 @@ export function rankPages(ranking: Ranking, limit: number, isWanted?: (url: stri
     const mayGetIn =
       ranked.bar === 0 ||
       (candidate.score * mostGain > ranked.bar && readPage(ranking, candidate, GLANCE).score > ranked.bar);
-    if (mayGetIn) ranked.add(readPage(ranking, candidate, PASSAGES_A_PAGE));
+    if (mayGetIn) ranked.add(readForShowing(ranking, candidate));
   }
-  return ranked.items;
+  return withHomePagesFirst(ranking, ranked.items, isWanted).slice(0, limit);
+}
+
+function withHomePagesFirst(ranking: Ranking, ranked: RankedPage[], isWanted?: (url: string) => boolean): RankedPage[] {
+  const homes = homePagesOf(ranking.catalogue, ranking.query).filter(({ url }) => isWanted?.(url) ?? true);
+  const isHome = (page: RankedPage): boolean => homes.some(({ url }) => url === page.url);
+  const [first] = ranked;
+  if (!first || isHome(first)) return ranked;
+  const lifted = homes.slice(0, SPARE_PAGES).map((page) => {
+    const support = first.score / WEIGHT_OF_GENRE[page.genre];
+    const read = readForShowing(ranking, { page, best: page.start, support, score: first.score });
+    // Its opening says what the name stands for.
+    const opening = read.passages.filter(({ place }) => place === 0).map((one) => ({ ...one, score: read.score }));
+    return { ...read, passages: [...opening, ...read.passages.filter(({ place }) => place > 0)] };
+  });
+  return [...lifted.sort(byScore), ...ranked.filter((page) => !isHome(page))];
 }
 
 function candidatesOf({ catalogue, scores }: Ranking, count: number, isWanted?: (url: string) => boolean): Candidate[] {
@@ -102,6 +121,14 @@ function fittest(
     if ((fit[n] ?? 0) > Math.max(least, chosen.bar)) chosen.add({ n, score: fitOf(n) });
   }
   return new Map(chosen.items.map(({ n, score }) => [n, score])).set(best, fitOf(best));
+}
+
+function readForShowing(ranking: Ranking, candidate: Candidate): RankedPage {
+  const page = readPage(ranking, candidate, PASSAGES_A_PAGE);
+  for (const passage of page.passages) {
+    passage.tableHead = tableHeadOf(ranking.file, candidate.page.firstId + passage.place, passage);
+  }
+  return page;
 }
 
 function readPage(ranking: Ranking, candidate: Candidate, count: number): RankedPage {

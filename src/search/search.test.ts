@@ -56,6 +56,40 @@ test.each(["Cache.evict", "Cache::evict()", "Cache#evict"])("%s finds the member
   expect((await paths(query))[0]).toBe("cache");
 });
 
+test.each([
+  ["acme.time.Span", "acme/time/Span.html"],
+  ["acme::text::Span", "acme/text/Span.html"],
+  ["acme.time", "acme/time/summary.html"],
+])("%s finds the page that is named for it, above those that spell it out", async (name, home) => {
+  const { find, paths } = library({
+    "acme/text/Span.html": "# Span<T> | Acme\n\nA run of letters.",
+    "acme/time/Span.html": "# Class Span\n\nAn amount of seconds.\n\n## plus\n\nAdds a span of time to a span.",
+    "acme/time/summary.html": "# Package acme.time\n\nAn overview.",
+    "uses/acme/time/Span.html": `# Uses of ${name}\n\n${name} is used.\n\n## ${name}\n\nSee ${name}.`,
+  });
+  const { results } = await find(name, { limit: 2 });
+  expect(results.map(({ url }) => url)).toEqual([SITE + home, `${SITE}uses/acme/time/Span.html`]);
+  expect(results[0].content).toMatch(/^.*\nAn? /);
+  expect(await paths(name, { path: "uses" })).toEqual(["uses/acme/time/Span.html"]);
+});
+
+test("a table that is shown from its middle has its head, and its rows stay in one piece", async () => {
+  const rows = (kind) => Array.from({ length: 200 }, (_, n) => `| ${kind}${n} | One of the many things here |`);
+  const codes = ["| Code   | Meaning |", "| :------ | ------- |", ...rows("code")].join("\n");
+  const flags = ["| Flag | Effect |", "|---|---|", ...rows("flag")].join("\n");
+  const prose = `${"Some words. ".repeat(100)}\n\n${"|x| is a modulus. ".repeat(50)}`;
+  const { find } = library({ a: `# Tables\n\n${codes}\n\n${flags}\n\n${prose}` });
+  expect((await find("code120")).text).toContain("[…]\n| Code | Meaning |\n| :--- | --- |\n| code");
+  expect((await find("flag120")).text).toContain("[…]\n| Flag | Effect |\n|---|---|\n| flag");
+  expect((await find("modulus")).text).not.toContain("| Flag");
+  const { text } = await find("flag90 flag110 flag130");
+  expect(text).toMatch(/\| Flag \| Effect \|\n\|---\|---\|(\n\| flag\d+ .*){41}/);
+  expect(text.match(/Effect/g)).toHaveLength(1);
+  for (let maxChars = 100; maxChars < 1300; maxChars += 37) {
+    expect((await find("flag120", { maxChars })).text.length).toBeLessThanOrEqual(maxChars);
+  }
+});
+
 test("pages that only list, repeat or recount others rank below the one that explains", async () => {
   const explained = "## Pooling\n\nConnection pooling keeps sockets open, so that a request need not wait for one.";
   const chapters = Object.values(CHAPTERS).join("\n\n");
