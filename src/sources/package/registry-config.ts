@@ -42,7 +42,7 @@ export function npmRegistryOf(name: string): Registry {
   return registry;
 }
 
-export function pypiRegistryOf(): Registry {
+function pipSetting(name: string): string | undefined {
   const { env } = process;
   const files = [
     env.PIP_CONFIG_FILE,
@@ -52,8 +52,19 @@ export function pypiRegistryOf(): Registry {
     "/etc/pip.conf",
   ];
   const configured = files.map((file) => (file ? iniFile(file) : {})).flatMap((ini) => [ini.install, ini.global]);
-  const fromFile = configured.map((section) => section?.["index-url"] ?? section?.index_url).find(Boolean);
+  return configured.map((section) => section?.[name] ?? section?.[name.replaceAll("-", "_")]).find(Boolean);
+}
+
+export function pypiRegistryOf(): Registry {
+  const { PIP_INDEX_URL, UV_DEFAULT_INDEX, UV_INDEX_URL } = process.env;
   return registryAt(
-    env.PIP_INDEX_URL || env.UV_DEFAULT_INDEX || env.UV_INDEX_URL || fromFile || "https://pypi.org/simple",
+    PIP_INDEX_URL || UV_DEFAULT_INDEX || UV_INDEX_URL || pipSetting("index-url") || "https://pypi.org/simple",
   );
+}
+
+/** The further indexes that the user's pip or uv installs from. Dogear asks none of them. */
+export function extraPypiIndexes(): string[] {
+  const { PIP_EXTRA_INDEX_URL, UV_EXTRA_INDEX_URL, UV_INDEX } = process.env;
+  const lists = [PIP_EXTRA_INDEX_URL || pipSetting("extra-index-url"), UV_EXTRA_INDEX_URL, UV_INDEX];
+  return lists.join(" ").match(/https?:\S+/g) ?? [];
 }

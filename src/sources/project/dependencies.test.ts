@@ -9,6 +9,9 @@ import { NO_VERSION } from "./dependency.ts";
 
 beforeEach(() => {
   for (const name of ["VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"]) vi.stubEnv(name, "");
+  for (const name of ["PIP_EXTRA_INDEX_URL", "UV_EXTRA_INDEX_URL", "UV_INDEX"]) vi.stubEnv(name, "");
+  vi.stubEnv("npm_config_registry", "https://mirror.test/npm");
+  vi.stubEnv("PIP_INDEX_URL", "https://mirror.test/simple");
 });
 afterEach(() => vi.unstubAllEnvs());
 
@@ -83,7 +86,7 @@ describe.each(Object.entries(SAVED_AS))("files saved as %s", (_, save) => {
   it("reads requirements.txt", async () => {
     const files = {
       "requirements.txt":
-        "Flask_Login[x] == 0.6.3 ; python_version > '3'  # login\n-r more.txt\n--index-url https://example.com\n-e .\n" +
+        "Flask_Login[x] == 0.6.3 ; python_version > '3'  # login\n-r more.txt\n--index-url https://pypi.org/simple\n-e .\n" +
         "loose==1.*\nfork @ git+https://example.com/fork\nmarked; python_version == '3.9'\n",
       "more.txt":
         "-r requirements.txt\nhttpx==0.28.1 \\\n    --hash=sha256:00\n    # via -r requirements.in\nidna==3.10\n    # via\n    #   httpx\n",
@@ -101,7 +104,7 @@ describe.each(Object.entries(SAVED_AS))("files saved as %s", (_, save) => {
       "pyproject.toml":
         '[project]\nname = "app"\ndependencies = ["Zope.Event>=5", "fork"]\n[dependency-groups]\ndev = ["pytest", { include-group = "x" }]\n',
       "uv.lock": [
-        ["pytest", "8.3.4", 'registry = "r"'],
+        ["pytest", "8.3.4", 'registry = "https://pypi.org/simple"'],
         ["pluggy", "1.5.0", 'registry = "r"'],
         ["fork", "1.0", 'git = "g"'],
       ]
@@ -153,4 +156,85 @@ it("reads pnpm's files in the built program too", async () => {
     "app/package.json": '{ "dependencies": { "a": "^1" } }',
   });
   expect(await dogear().json(["sync"], { cwd })).toEqual([{ name: "a", status: "skipped", reason: NO_VERSION }]);
+});
+
+describe("a dependency is sought in the configured registry only if it comes from there", () => {
+  const npm = (files) => ({ "package.json": '{ "dependencies": { "@a/b": "1.0.0" } }', ...files });
+  const packageLock = (resolved) =>
+    npm({ "package-lock.json": JSON.stringify({ packages: { "node_modules/@a/b": { version: "1.0.0", resolved } } }) });
+  const berryLock = (resolution) =>
+    npm({ "yarn.lock": `"@a/b@npm:1.0.0":\n  version: 1.0.0\n  resolution: "@a/b@${resolution}"\n` });
+  const pnpmLock = (version, more = "") => npm({ "pnpm-lock.yaml": `dependencies:\n  '@a/b': ${version}\n${more}` });
+  const python = (more, files) => ({ "pyproject.toml": `[project]\ndependencies = ["b==1.0"]\n${more}`, ...files });
+  const locked = '[[package]]\nname = "b"\nversion = "1.0"\n';
+  const read = (files) => projectDependencies(scratch(files));
+
+  it.each([
+    ["package-lock.json", "npm", (url) => packageLock(`${url}/@a/b/-/b-1.0.0.tgz`)],
+    [
+      "yarn.lock",
+      "npm",
+      (url) => npm({ "yarn.lock": `"@a/b@1.0.0":\n  version "1.0.0"\n  resolved "${url}/b.tgz"\n` }),
+    ],
+    ["Yarn's archive URL", "npm", (url) => berryLock(`npm:1.0.0::__archiveUrl=${encodeURIComponent(`${url}/b.tgz`)}`)],
+    [
+      "pnpm-lock.yaml",
+      "npm",
+      (url) => pnpmLock("1.0.0", `packages:\n  '@a/b@1.0.0':\n    resolution: {tarball: ${url}/b.tgz}`),
+    ],
+    [".npmrc", "npm", (url) => npm({ ".npmrc": `registry=${url}` })],
+    [".npmrc's scope", "npm", (url) => ({ ...pnpmLock("1.0.0"), ".npmrc": `@a:registry=${url}/` })],
+    [
+      ".yarnrc.yml",
+      "npm",
+      (url) => ({ ...berryLock("npm:1.0.0"), ".yarnrc.yml": `npmScopes: { a: { npmRegistryServer: "${url}" } }` }),
+    ],
+    ["uv.lock", "simple", (url) => python("", { "uv.lock": `${locked}source = { registry = "${url}" }` })],
+    [
+      "poetry.lock",
+      "simple",
+      (url) => python("", { "poetry.lock": `${locked}source = { type = "legacy", url = "${url}" }` }),
+    ],
+    ["--index-url", "simple", (url) => ({ "requirements.txt": `b==1.0\n--index-url ${url}` })],
+    ["an included -i", "simple", (url) => ({ "requirements.txt": "-r base.txt\nb==1.0", "base.txt": `-i ${url}/` })],
+    ["--extra-index-url", "simple", (url) => ({ "requirements.txt": `--extra-index-url=${url}\nb==1.0` })],
+    ["uv's index", "simple", (url) => python(`[[tool.uv.index]]\nurl = "${url}"`)],
+    [
+      "uv's source",
+      "simple",
+      (url) => python(`[tool.uv]\nsources.b.index = "x"\nindex = [{ name = "x", url = "${url}", explicit = true }]`),
+    ],
+    ["Poetry's source", "simple", (url) => python(`[[tool.poetry.source]]\nname = "x"\nurl = "${url}"`)],
+  ])("by %s", async (_, path, filesFor) => {
+    expect((await read(filesFor(`https://mirror.test/${path}`))).dependencies).toHaveLength(1);
+    for (const other of [`https://ann:secret@private.test/${path}`, `https://mirror.test/${path}-private`]) {
+      const { dependencies, skipped } = await read(filesFor(other));
+      expect([dependencies, skipped[0].reason]).toEqual([[], expect.stringContaining(new URL(other).host)]);
+      expect(skipped[0].reason).not.toContain("secret");
+    }
+  });
+
+  it.each([
+    packageLock("git+ssh://git@mirror.test/npm/b.git#00"),
+    packageLock("file:vendor/b.tgz"),
+    berryLock("https://github.com/a/b.git#commit=00"),
+    pnpmLock("link:../b"),
+    python('[tool.uv.sources]\nb = { git = "https://example.com/b" }'),
+    { "requirements.txt": "--no-index\n--find-links wheels\nb==1.0" },
+  ])("and not from git or a path: %j", async (files) => {
+    expect(await read(files)).toMatchObject({ dependencies: [], skipped: [{}] });
+  });
+
+  it.each([
+    packageLock("https://registry.npmjs.org/@a/b/-/b-1.0.0.tgz"),
+    python('[[tool.uv.index]]\nname = "x"\nurl = "https://private.test"\nexplicit = true'),
+    python('[[tool.poetry.source]]\nname = "x"\nurl = "https://private.test"', { "poetry.lock": locked }),
+  ])("or from the public one, which it stands for: %j", async (files) => {
+    expect((await read(files)).dependencies).toHaveLength(1);
+  });
+
+  it("and not if pip has a further index", async () => {
+    vi.stubEnv("PIP_EXTRA_INDEX_URL", "https://private.test/simple");
+    expect((await read({ "requirements.txt": "b==1.0" })).dependencies).toEqual([]);
+  });
 });

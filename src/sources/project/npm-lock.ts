@@ -2,10 +2,13 @@ import { join, posix } from "node:path";
 import { foldersUpFrom, wayTo } from "../paths.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
-/** The version that a lock file gives for a dependency of the package in `folder`. */
-export type LockedVersion = (folder: string, name: string, spec: string) => string | undefined;
+/** `resolved` is where the package came from, if the lock file says: a tarball's URL, a git URL or a path. */
+type Locked = { version?: string; resolved?: string };
 
-type Entries = Record<string, { version?: string } | undefined>;
+/** What a lock file says of a dependency of the package in `folder`. */
+export type LockedVersion = (folder: string, name: string, spec: string) => Locked | undefined;
+
+type Entries = Record<string, Locked | undefined>;
 type PnpmImporter = Record<string, Record<string, string | { version?: string }> | undefined>;
 
 /** Each is given the package's path from the lock file. */
@@ -31,10 +34,12 @@ export async function readLockFile(root: string, files: ProjectFiles): Promise<L
 function parsePackageLock(text: string): LockedVersion {
   const { packages, dependencies }: { packages?: Entries; dependencies?: Entries } = JSON.parse(text);
   return (folder, name) => {
-    // The first format has only `dependencies`, where an alias reads npm:name@version.
-    if (!packages) return folder === "." ? dependencies?.[name]?.version?.replace(/^npm:.+@/, "") : undefined;
-    if (folder !== "." && !packages[folder]) return undefined;
-    return (packages[posix.join(folder, "node_modules", name)] ?? packages[`node_modules/${name}`])?.version;
+    if (folder !== "." && !packages?.[folder]) return undefined;
+    if (packages) return packages[posix.join(folder, "node_modules", name)] ?? packages[`node_modules/${name}`];
+    // The first format has only `dependencies`, where a version may read npm:name@version, or be a URL.
+    const { version: written, resolved } = dependencies?.[name] ?? {};
+    const version = written?.replace(/^npm:.+@/, "");
+    return { version, resolved: version?.includes(":") ? version : resolved };
   };
 }
 
@@ -50,17 +55,31 @@ async function pnpmParser(): Promise<(text: string) => LockedVersion> {
       const { dependencies, devDependencies, optionalDependencies } = importers[folder] ?? {};
       const entry = dependencies?.[name] ?? devDependencies?.[name] ?? optionalDependencies?.[name];
       // Peers follow the version, in brackets or after "_". An alias has the real name before it.
-      const version = typeof entry === "string" ? entry : entry?.version;
-      return version?.replace(/\(.*/, "").match(/(?:^|[@/])(\d+\.\d+\.\d+[^_]*)/)?.[1];
+      const written = (typeof entry === "string" ? entry : entry?.version) ?? "";
+      if (/^[^@(]*:|^[\w.-]+\//.test(written)) return { resolved: written };
+      const id = written.replace(/\(.*/, "");
+      const keys = [id, written, `${name}@${id}`, `/${name}@${written}`, `/${name}/${id}`];
+      const resolved = keys.map((key) => lock.packages?.[key]?.resolution?.tarball).find(Boolean);
+      return { version: id.match(/(?:^|[@/])(\d+\.\d+\.\d+[^_]*)/)?.[1], resolved };
     };
   };
 }
 
-/** In both of Yarn's formats, an unindented line lists name@range keys, and the next lines give their version. */
+/** In both of Yarn's formats, an unindented line lists name@range keys, and the next lines are their entry. */
 function parseYarnLock(text: string): LockedVersion {
-  const versions = new Map<string, string>();
-  for (const [, keys = "", version = ""] of text.matchAll(/^([^\s#].*): *\n(?: .*\n)*? {2}version:? "?([^"\s]+)/gm)) {
-    for (const key of keys.split(",")) versions.set(key.trim().replaceAll('"', ""), version);
+  const entries = new Map<string, string>();
+  for (const [, keys = "", entry = ""] of text.matchAll(/^([^\s#].*): *((?:\n .*)+)/gm)) {
+    for (const key of keys.split(",")) entries.set(key.trim().replaceAll('"', ""), entry);
   }
-  return (_, name, spec) => versions.get(`${name}@${spec}`) ?? versions.get(`${name}@npm:${spec}`);
+  return (_, name, spec) => {
+    const entry = entries.get(`${name}@${spec}`) ?? entries.get(`${name}@npm:${spec}`) ?? "";
+    const field = (key: string): string | undefined => new RegExp(`^ {2}${key}:? "?([^"\\s]+)`, "m").exec(entry)?.[1];
+    // The newer format has name@npm:version for any registry, with the tarball's URL only if that is unusual.
+    const reference = field("resolution")?.replace(/^.[^@]*@/, "");
+    const archive = new URLSearchParams(reference?.split("::")[1]).get("__archiveUrl") ?? undefined;
+    return {
+      version: field("version"),
+      resolved: field("resolved") ?? (reference?.startsWith("npm:") ? archive : reference),
+    };
+  };
 }

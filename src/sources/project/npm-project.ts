@@ -14,6 +14,8 @@ import {
   type SkippedDependency,
 } from "./dependency.ts";
 import { type LockedVersion, readLockFile } from "./npm-lock.ts";
+import { projectRegistries } from "./npm-registries.ts";
+import { whyNotToAsk } from "./origin.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { workspaceFolders } from "./workspaces.ts";
 
@@ -37,6 +39,7 @@ export async function npmDependencies(root: string, files: ProjectFiles): Promis
   const memberNames = new Set(manifests.slice(1).map(({ manifest }) => manifest.name));
   // Parsed only if something is not installed: a large lock file takes a second.
   let lockFile: Promise<LockedVersion> | undefined;
+  let registries: ReturnType<typeof projectRegistries> | undefined;
 
   async function find(folder: string, name: string, spec: string): Promise<Finding> {
     if (!NPM_NAME.test(name)) return "That is not a package's name.";
@@ -49,7 +52,12 @@ export async function npmDependencies(root: string, files: ProjectFiles): Promis
     const [, realName = name, range = spec] = /^npm:(@?[^@]+)@?(.*)$/.exec(spec) ?? [];
     if (/[:/]/.test(range) && !range.startsWith("catalog:")) return NOT_IN_REGISTRY;
     lockFile ??= readLockFile(root, files);
-    const version = semver.valid((await lockFile)(folder, name, spec)) ?? semver.clean(range);
+    const locked = (await lockFile)(folder, name, spec);
+    registries ??= projectRegistries(root, files);
+    const origin = (await registries)(realName);
+    const refusal = whyNotToAsk("npm", realName, [locked?.resolved || origin || []].flat());
+    if (refusal) return refusal;
+    const version = semver.valid(locked?.version) ?? semver.clean(range);
     return version ? { version, url: `npm:${realName}@${version}` } : NO_VERSION;
   }
 

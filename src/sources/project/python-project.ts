@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { installedUrlOf, pypiNameOf } from "../package/address.ts";
+import { extraPypiIndexes } from "../package/registry-config.ts";
 import { foldersUpFrom } from "../paths.ts";
 import {
   type Dependency,
@@ -11,8 +12,10 @@ import {
   NOT_IN_REGISTRY,
   type SkippedDependency,
 } from "./dependency.ts";
+import { whyNotToAsk } from "./origin.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { installedPackages } from "./python-environment.ts";
+import { type IndexSettings, indexesFor, type UvSettings } from "./python-indexes.ts";
 import { parseRequirement, type Requirement, readRequirements } from "./requirements.ts";
 
 type Groups<T> = Record<string, T[]>;
@@ -21,7 +24,7 @@ type PoetryTable = { dependencies?: Record<string, unknown> };
 interface Pyproject {
   project?: { name?: string; dependencies?: string[]; "optional-dependencies"?: Groups<string> };
   "dependency-groups"?: Groups<unknown>;
-  tool?: {
+  tool?: IndexSettings & {
     uv?: { "dev-dependencies"?: string[] };
     poetry?: PoetryTable & { "dev-dependencies"?: Record<string, unknown>; group?: Record<string, PoetryTable> };
   };
@@ -30,7 +33,7 @@ interface Pyproject {
 interface Locked {
   name: string;
   version?: string;
-  source?: { registry?: string; editable?: string; virtual?: string; type?: string };
+  source?: { registry?: string; editable?: string; virtual?: string; type?: string; url?: string };
   dependencies?: { name: string }[];
   "dev-dependencies"?: Groups<{ name: string }>;
   "optional-dependencies"?: Groups<{ name: string }>;
@@ -57,10 +60,12 @@ export async function pythonDependencies(
       .namesIn(join(folder, "requirements"))
       .flatMap((name) => (name.endsWith(".txt") ? `requirements/${name}` : [])),
   ];
+  const uvSettings = { uv: files.read(join(folder, "uv.toml"), parseToml) as UvSettings | undefined };
+  const indexes = extraPypiIndexes();
   const requirements = [
     ...declaredIn(pyproject),
     ...(root === folder ? declaredInLock(locked) : []),
-    ...requirementsFiles.flatMap((file) => readRequirements(join(folder, file), files)),
+    ...requirementsFiles.flatMap((file) => readRequirements(join(folder, file), files, indexes)),
   ];
 
   function find(name: string): Finding {
@@ -71,8 +76,13 @@ export async function pythonDependencies(
     if (isEditable || source?.editable || source?.virtual) return IS_LOCAL;
     if (copy) return { version: copy.version, url: installedUrlOf("pypi", copy.path, copy.version) };
     const own = requirements.filter((requirement) => requirement.name === name);
-    const isFromIndex = !source || source.registry || source.type === "legacy";
-    if (!isFromIndex || own.some(({ isFromElsewhere }) => isFromElsewhere)) return NOT_IN_REGISTRY;
+    if (own.some(({ isFromElsewhere }) => isFromElsewhere)) return NOT_IN_REGISTRY;
+    const origins =
+      entries.length > 0
+        ? entries.flatMap(originOf)
+        : [...indexes, ...indexesFor(name, pyproject.tool ?? {}), ...indexesFor(name, uvSettings)];
+    const refusal = whyNotToAsk("pypi", name, origins);
+    if (refusal) return refusal;
     const versions = [
       ...new Set(
         entries.length > 0 ? entries.flatMap(({ version }) => version ?? []) : own.flatMap(({ pin }) => pin ?? []),
@@ -85,6 +95,11 @@ export async function pythonDependencies(
   const names = new Set(requirements.filter(({ isIndirect }) => !isIndirect).map(({ name }) => name));
   names.delete(pypiNameOf(pyproject.project?.name ?? ""));
   return [...names].sort().map((name) => dependencyOf(name, "pypi", find(name)));
+}
+
+/** Poetry gives no source for PyPI, and calls any other index "legacy". */
+function originOf({ source }: Locked): string[] {
+  return source ? [(source.type === "legacy" ? source.url : source.registry) ?? ""] : [];
 }
 
 function declaredIn({ project, "dependency-groups": groups, tool }: Pyproject): Requirement[] {

@@ -23,8 +23,16 @@ export function parseRequirement(text: string): Requirement | undefined {
   return rest.startsWith("@") ? { name: pypiNameOf(name), isFromElsewhere: true } : { name: pypiNameOf(name), pin };
 }
 
-/** A requirements file, with those that it includes. A constraints file adds versions, not dependencies. */
-export function readRequirements(path: string, files: ProjectFiles, seen = new Set<string>()): Requirement[] {
+/**
+ * A requirements file, with those that it includes. A constraints file adds versions, not dependencies.
+ * The places where they tell pip to look are added to `indexes`.
+ */
+export function readRequirements(
+  path: string,
+  files: ProjectFiles,
+  indexes: string[],
+  seen = new Set<string>(),
+): Requirement[] {
   if (seen.has(path)) return [];
   seen.add(path);
   const text = files.read(path, (text) => text.replace(/\\[ \t]*\n/g, " ")) ?? "";
@@ -33,9 +41,11 @@ export function readRequirements(path: string, files: ProjectFiles, seen = new S
     const line = (entry.split("\n")[0] ?? "").replace(/(?:^|\s)#.*/, "").trim();
     const [, option, file] = /^(-[rc]|--requirement|--constraint)[ =]*["']?(.+?)["']?$/.exec(line) ?? [];
     if (option && file) {
-      const included = readRequirements(resolve(dirname(path), file), files, seen);
+      const included = readRequirements(resolve(dirname(path), file), files, indexes, seen);
       return option.includes("-r") ? included : included.map((requirement) => ({ ...requirement, isIndirect: true }));
     }
+    const index = /^(?:-[if]|--(?:extra-)?index-url|--find-links)[\s=]*["']?([^\s"']+)/.exec(line)?.[1];
+    if (index) indexes.push(index);
     const requirement = parseRequirement(line);
     const via = /\s# via\b(.*)/s.exec(entry)?.[1];
     const isIndirect = via !== undefined && !/\s-r |\((?:.*\/)?(?:pyproject\.toml|setup\.)/.test(via);
