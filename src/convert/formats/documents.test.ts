@@ -44,6 +44,24 @@ it("numbers a Word file's steps as Word does, across the text between them", asy
   expect(markdown.match(/\d\. \w/g)).toEqual(["1. a", "5. b", "2. c", "5. d", "3. e"]);
 });
 
+it("numbers an OpenDocument file's steps by their list's style, and across the text between them", async () => {
+  const levels = `<text:list-level-style-number text:level="1" style:num-format="1" text:start-value="3"/>
+    <text:list-level-style-bullet text:level="2"/><text:list-level-style-number text:level="3" style:num-format="a"/>`;
+  const styles = { "styles.xml": `<text:list-style style:name="N">${levels}</text:list-style>` };
+  const item = (text, more = "", attributes = "") =>
+    `<text:list-item ${attributes}><text:p>${text}</text:p>${more}</text:list-item>`;
+  const list = (attributes, items) => `<text:list ${attributes}>${items}</text:list>`;
+  const body = [
+    list('xml:id="one" text:style-name="N"', item("a", list("", item("b", list("", item("c"))))) + item("d")),
+    list('text:style-name="N" text:continue-numbering="true"', item("e")),
+    list('text:style-name="N"', item("f", "", 'text:start-value="1"') + item("g")),
+    list('text:style-name="N" text:continue-list="one"', item("h")),
+    list('text:style-name="Other"', item("i")),
+  ].join("<text:p>Then</text:p>");
+  const { markdown } = await convertFile("a.odt", openDocumentOf("text", body, styles));
+  expect(markdown.match(/(?:\d\.|-) \w/g).join()).toBe("3. a,- b,1. c,4. d,5. e,1. f,2. g,6. h,- i");
+});
+
 it("keeps the columns of an OpenDocument table that has merged cells", async () => {
   const cell = (text) => `<table:table-cell><text:p>${text}</text:p></table:table-cell>`;
   const rows = [cell("a") + cell("b"), `<table:covered-table-cell/>${cell("c")}`];

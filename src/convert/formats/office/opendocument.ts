@@ -6,6 +6,7 @@ import { fromHtml } from "../html.ts";
 import { type Allowance, unreadable } from "../limits.ts";
 import { checkCellCount, type Row, writeSheet } from "../table.ts";
 import { DocumentWriter } from "../writer.ts";
+import { listsOf } from "./opendocument-lists.ts";
 import { type Attributes, elementsOf, type Parts, partsOf, partText, propertyOf, walk } from "./parts.ts";
 
 const CONTENT = "content.xml";
@@ -13,7 +14,6 @@ const CONTENT = "content.xml";
 const HIDDEN = new Set(["tracked-changes", "annotation", "table-of-content", "desc", "binary-data", "note-citation"]);
 const TAGS = new Map(
   Object.entries({
-    list: "ul",
     "list-item": "li",
     table: "table",
     "table-row": "tr",
@@ -34,6 +34,7 @@ function spaceOf(name: string, attributes: Attributes): string {
 function htmlOf(parts: Parts): string {
   const parentStyles = new Map<string | undefined, string | undefined>();
   const closers: string[] = [];
+  const lists = listsOf(parts);
   let [html, role, slides] = ["", "", 0];
   const tagOf = (name: string, attributes: Attributes): string | undefined => {
     if (name === "h") return `h${Math.min(Number(attributes["text:outline-level"]) || 1, 6)}`;
@@ -45,10 +46,13 @@ function htmlOf(parts: Parts): string {
   walk(parts, CONTENT, {
     open(name, attributes, path): void {
       if (name === "style") parentStyles.set(attributes["style:name"], attributes["style:parent-style-name"]);
+      lists.learn(name, attributes);
       if (name === "frame") role = attributes["presentation:class"] ?? "";
       const tag = isShown(path) && tagOf(name, attributes);
       closers.push(tag ? `</${tag}>` : "");
       if (name === "page") html += `<h1>Slide ${++slides}</h1>`;
+      else if (name === "list" && isShown(path)) html += lists.open(attributes);
+      else if (tag === "li") html += lists.item(attributes);
       else if (tag === "a") html += `<a href="${escapeUTF8(attributes["xlink:href"] ?? "")}">`;
       else if (tag) html += `<${tag}>`;
       else if (isShown(path)) html += name === "note-body" ? " " : spaceOf(name, attributes);
@@ -56,8 +60,9 @@ function htmlOf(parts: Parts): string {
     text(text, path): void {
       if (isShown(path) && isInParagraph(path)) html += escapeUTF8(text);
     },
-    close(name): void {
+    close(name, path): void {
       html += closers.pop();
+      if (name === "list" && isShown(path)) html += lists.close();
       if (name === "frame") role = "";
     },
   });
