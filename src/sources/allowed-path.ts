@@ -14,10 +14,15 @@ function realPathOf(path: string): { real: string; fault?: NodeJS.ErrnoException
   }
 }
 
+export function isAllowedPath(path: string, grants: Grants): boolean {
+  const { real } = realPathOf(path);
+  return grants.paths.some((allowed) => isInside(real, realPathOf(allowed).real));
+}
+
 /** The real path of a file or folder that the grants cover. A refusal is the same whether or not it exists. */
 export function allowedPath(path: string, grants: Grants): string {
   const { real, fault } = realPathOf(path);
-  if (!grants.paths.some((allowed) => isInside(real, realPathOf(allowed).real))) {
+  if (!isAllowedPath(real, grants)) {
     throw new DogearError(
       "forbidden",
       `${path} is outside the folders that may be indexed. Add it to DOGEAR_ALLOW_PATHS, or index it from the command line.`,

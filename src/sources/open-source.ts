@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { DogearError } from "../core/errors.ts";
-import type { Grants } from "../core/grants.ts";
-import { allowedPath } from "./allowed-path.ts";
-import { allowedRemote, gitFolderOf, targetOf } from "./git/access.ts";
+import { type Grants, NO_GRANTS } from "../core/grants.ts";
+import { allowedPath, isAllowedPath } from "./allowed-path.ts";
+import { allowedRemote, targetOf } from "./git/access.ts";
 import { gitAddressOf } from "./git/address.ts";
+import { gitFolderOf } from "./git/local-places.ts";
 import { type Location, locateSource } from "./locate.ts";
 import { packageAddressOf } from "./package/address.ts";
 import { typesFolderOf } from "./package/node-modules.ts";
@@ -47,10 +49,17 @@ export async function checkSource(
 /** What a user allows by typing this source at the command line. */
 export function grantsToRead(url: string): Partial<Grants> {
   const { remote, paths, target } = needsOf(url);
-  if (remote?.startsWith("file:")) return { paths: [pathOfFileUrl(remote), gitFolderOf(pathOfFileUrl(remote))] };
+  if (remote?.startsWith("file:")) return { paths: placesOfRepository(pathOfFileUrl(remote)) };
   const address = remote ? targetOf(remote) : target;
   if (!address) return paths ? { paths } : {};
   return { hosts: [new URL(address).host] };
+}
+
+function placesOfRepository(repository: string): string[] {
+  const paths = [repository];
+  if (existsSync(repository))
+    gitFolderOf(repository, (path) => isAllowedPath(path, { ...NO_GRANTS, paths }) || paths.push(path));
+  return paths;
 }
 
 /** A package from a registry needs nothing: the registry is the operator's choice. */

@@ -41,7 +41,7 @@ export function convertNotebook(input: ConvertInput): Document {
   const writer = new DocumentWriter();
   for (const cell of cells ?? worksheets.flatMap((sheet) => sheet.cells)) {
     const source = joined(cell.source ?? cell.input);
-    if (cell.cell_type === "markdown") writeMarkdown(writer, source, input.url);
+    if (cell.cell_type === "markdown") writeMarkdown(writer, source, input);
     else if (cell.cell_type === "heading") writer.heading(cell.level ?? 1, source);
     else writer.block(fenced(source, cell.cell_type === "code" ? language : ""));
     writer.block(fenced(outputOf(cell), "text"));

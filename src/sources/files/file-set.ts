@@ -4,6 +4,8 @@ import { formatOf } from "../../convert/formats/registry.ts";
 export interface SourceFile {
   /** From the source's root, with "/". Patterns match it, and its ending gives the format. */
   path: string;
+  /** The URL, with its last slash, from which a link such as /docs/a.md leads. Otherwise that is the host's root. */
+  linkRoot?: string;
   /** A cheap sign of its content, such as a blob id. While it stays the same, the file is not loaded. */
   stamp?(): string;
   load(): Promise<Uint8Array>;

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { CrawlConfig } from "../../core/crawl-config.ts";
 import { messageOf } from "../../core/errors.ts";
 import { hashOf } from "../../core/hash.ts";
+import { extractOptionsOf } from "../extract-options.ts";
 import { patternFilter } from "../patterns.ts";
 import type { Reading, Source, SourceRequest, SourceServices, Validators } from "../source.ts";
 import type { FileSet, SourceFile } from "./file-set.ts";
@@ -31,21 +32,20 @@ function fileFilter({ include_paths, exclude_paths }: CrawlConfig): (path: strin
 
 /** Reads a listing of files as a source. Only what the listing names is ever loaded. */
 export function fileSource(set: FileSet, request: SourceRequest, services: Pick<SourceServices, "converter">): Source {
-  const { config, stop, abandon, keepHtml } = request;
+  const { config, stop, abandon } = request;
+  const options = extractOptionsOf(request);
   const matchesPatterns = fileFilter(config);
-  const options = {
-    onlyMainContent: config.only_main_content,
-    includeTags: config.include_tags,
-    excludeTags: config.exclude_tags,
-    keepHtml,
-  };
+  // What the settings leave out is dropped now, so that no archive or package holds its bytes.
+  for (const [url, { path }] of set.files) {
+    const isUnwanted = !config.parse_documents && kindOfFile(path) === "document";
+    if (!isUnwanted && matchesPatterns(path, url)) continue;
+    set.files.delete(url);
+    set.leftOut.set(url, isUnwanted ? "document" : "excluded by a pattern");
+  }
 
   function admit(url: string): string | undefined {
-    const file = set.files.get(url);
-    if (!file)
-      return set.leftOut.get(url) ?? (set.roots.some((root) => isAtOrBelow(url, root)) ? undefined : "out of scope");
-    if (!config.parse_documents && kindOfFile(file.path) === "document") return "document";
-    return matchesPatterns(file.path, url) ? undefined : "excluded by a pattern";
+    if (set.files.has(url)) return undefined;
+    return set.leftOut.get(url) ?? (set.roots.some((root) => isAtOrBelow(url, root)) ? undefined : "out of scope");
   }
 
   function readAbsent(url: string): Reading {
@@ -66,7 +66,11 @@ export function fileSource(set: FileSet, request: SourceRequest, services: Pick<
     if (reason) return { status: known && reason !== "empty" ? "missing" : "skipped", reason };
     const ending = posix.extname(file.path);
     // A wiki's page has no file ending in its URL, and the converter goes by that.
-    const input = { bytes, url: posix.extname(url) === ending ? url : url + ending, options };
+    const input = {
+      bytes,
+      url: posix.extname(url) === ending ? url : url + ending,
+      options: { ...options, linkRoot: file.linkRoot },
+    };
     const document = await services.converter.convert(input, abandon);
     // Code has no title but its file's name, and in middleware/cors/index.d.ts the folders say what it is about.
     if (kindOfFile(file.path) === "code") document.title = file.path;

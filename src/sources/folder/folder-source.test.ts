@@ -119,6 +119,16 @@ it("makes a page of each member of an archive, and keeps them while it is damage
   ]);
 });
 
+it("does not unpack the members that a pattern excludes", async () => {
+  const zip = Buffer.from(zipSync({ "a.md": strToU8("# A"), "old/b.md": strToU8("Sound") }, { level: 0 }));
+  // Unpacking this member would fail the whole archive.
+  zip.write("Wrong", zip.indexOf("Sound"));
+  const url = urlOf(join(scratch({ "manual.zip": zip }), "manual.zip"));
+  const result = await readSource(url, { config: { exclude_paths: ["old"] } });
+  expect(below(url, result.readings, statusOf)).toEqual({ "a.md": "ok" });
+  expect(below(url, result.leftOut)).toEqual({ "old/b.md": "excluded by a pattern" });
+});
+
 it("gives the reason for a broken or oversized file, and goes on", async () => {
   const folder = scratch({ "a.md": "Fine", "broken.pdf": "%PDF-1.4", "huge.md": "" });
   truncateSync(join(folder, "huge.md"), 2 ** 30);

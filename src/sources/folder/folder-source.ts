@@ -65,16 +65,17 @@ async function addFile(set: FileSet, url: string, file: SourceFile): Promise<voi
 
 /** Lists the members now, and unpacks them when the first is needed: a folder's archives are not all held at once. */
 async function addArchive(set: FileSet, url: string, archive: SourceFile): Promise<void> {
+  const urlOf = (path: string): string => `${url}/${encodePath(path)}`;
   const members = new Set<string>();
   const stamp = archive.stamp?.() ?? "";
   await archiveEntries(await archive.load(), (path) => {
     const reason = whyMemberIsLeftOut(path);
-    if (reason) set.leftOut.set(`${url}/${encodePath(path)}`, reason);
+    if (reason) set.leftOut.set(urlOf(path), reason);
     else members.add(path);
     return false;
   });
   const unpack = async (): Promise<Map<string, Uint8Array>> => {
-    const entries = await archiveEntries(await archive.load(), (path) => members.has(path));
+    const entries = await archiveEntries(await archive.load(), (path) => set.files.has(urlOf(path)));
     return new Map(entries.map(({ path, bytes }) => [path, bytes]));
   };
   let unpacked: ReturnType<typeof unpack> | undefined;
@@ -87,6 +88,6 @@ async function addArchive(set: FileSet, url: string, archive: SourceFile): Promi
       if (!bytes) throw new Error("The archive changed while it was read.");
       return bytes;
     };
-    set.files.set(`${url}/${encodePath(path)}`, { path: `${archive.path}/${path}`, stamp: () => stamp, load });
+    set.files.set(urlOf(path), { path: `${archive.path}/${path}`, stamp: () => stamp, load });
   }
 }

@@ -1,23 +1,21 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { DogearError } from "../../core/errors.ts";
 import type { Grants } from "../../core/grants.ts";
-import { allowedPath } from "../allowed-path.ts";
+import { allowedPath, isAllowedPath } from "../allowed-path.ts";
 import { mayUseCredentials } from "../credentials.ts";
 import { pathOfFileUrl } from "../paths.ts";
 import type { SourceServices } from "../source.ts";
+import { gitFolderOf } from "./local-places.ts";
 
-/** Where a local repository keeps its objects. A worktree's or submodule's .git is a file that names another folder. */
-export function gitFolderOf(repository: string): string {
-  const dotGit = join(repository, ".git");
-  if (!existsSync(dotGit)) return repository;
-  if (!statSync(dotGit).isFile()) return dotGit;
-  return resolve(
-    realpathSync(repository),
-    readFileSync(dotGit, "utf8")
-      .replace(/^gitdir:/, "")
-      .trim(),
-  );
+/** The refusal does not name the place, since that may have been read from a file that is not the caller's. */
+function allowedGitFolder(repository: string, grants: Grants): string {
+  allowedPath(repository, grants);
+  return gitFolderOf(repository, (path) => {
+    if (isAllowedPath(path, grants)) return;
+    throw new DogearError(
+      "forbidden",
+      `${repository} keeps part of itself outside the folders that may be indexed. Add that place to DOGEAR_ALLOW_PATHS, or index it from the command line.`,
+    );
+  });
 }
 
 /** The remote's host as an address that the network's guard can judge. */
@@ -32,11 +30,7 @@ export async function allowedRemote(
   grants: Grants,
   network: SourceServices["network"],
 ): Promise<string> {
-  if (remote.startsWith("file:")) {
-    const path = pathOfFileUrl(remote);
-    allowedPath(path, grants);
-    return allowedPath(gitFolderOf(path), grants);
-  }
+  if (remote.startsWith("file:")) return allowedGitFolder(pathOfFileUrl(remote), grants);
   if (remote.startsWith("ssh:") && !mayUseCredentials(remote, grants)) {
     throw new DogearError(
       "forbidden",

@@ -16,17 +16,18 @@ export interface GitSetting {
   proxyUrl?: string;
 }
 
+const isLocal = (remote: string): boolean => !/^(?:https?:|ssh:|[\w.@-]{2,}:)/.test(remote);
+
 /** Without credentials git gets an empty home, so it finds no helper, key, .netrc or config of the operator's. */
 export function environmentOf({ remote, folder, hasCredentials }: GitSetting): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) =>
     hasCredentials ? !UNWANTED.test(name) : BASIC.test(name),
   );
-  const isLocal = !/^(?:https?:|ssh:|[\w.@-]{2,}:)/.test(remote);
   return {
     ...Object.fromEntries(inherited),
     ...(!hasCredentials && { HOME: folder, USERPROFILE: folder, GIT_CONFIG_NOSYSTEM: "1" }),
     // With credentials, ssh is allowed for an https remote too, since the operator's insteadOf may lead there.
-    GIT_ALLOW_PROTOCOL: isLocal ? "file" : hasCredentials ? "https:http:ssh" : "https:http",
+    GIT_ALLOW_PROTOCOL: isLocal(remote) ? "file" : hasCredentials ? "https:http:ssh" : "https:http",
     GIT_CEILING_DIRECTORIES: dirname(folder),
     GIT_TERMINAL_PROMPT: "0",
     GIT_ASKPASS: "",
@@ -50,6 +51,8 @@ export function optionsOf({ remote, folder, hasCredentials, proxyUrl }: GitSetti
     "maintenance.auto=false",
     "http.lowSpeedLimit=1",
     "http.lowSpeedTime=60",
+    // Otherwise git also tries the path with ".git" added, which was not checked.
+    ...(isLocal(remote) ? ["remote.origin.uploadpack=git upload-pack --strict"] : []),
     // A remote's own proxy outranks every http.proxy in the operator's config.
     ...(proxyUrl ? [`remote.origin.proxy=${proxyUrl}`] : []),
     // The empty value drops the operator's helpers, which would otherwise store the token.

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, symlinkSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { cpSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, describe, expect, it, vi } from "vitest";
@@ -10,6 +11,7 @@ import { gitAddressOf } from "./address.ts";
 import { environmentOf, optionsOf } from "./environment.ts";
 import { pageUrlOf } from "./page-url.ts";
 import { chooseRef } from "./refs.ts";
+import { openRepository } from "./repository.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -64,6 +66,73 @@ describe("a local repository", () => {
     await expect(readSource(url, { grants })).rejects.toMatchObject({ code: "forbidden" });
     await expect(readSource(`git+${pathToFileURL(allowed)}`, { grants })).rejects.toMatchObject({ code: "forbidden" });
     expect(Object.keys((await readSource(`git+${pathToFileURL(allowed)}`)).pages)).toHaveLength(2);
+  });
+
+  it.each([
+    ["alternates", (git, from, to) => git("clone", "--shared", from, to)],
+    ["a worktree", (git, _, to) => git("worktree", "add", to)],
+    [
+      "alternates of alternates",
+      (git, from, to) => {
+        git("clone", "--shared", from, `${to}-between`);
+        git("clone", "--shared", `${to}-between`, to);
+      },
+    ],
+    [
+      "commondir",
+      (git, from, to) => {
+        git("init", "--bare", "-b", "main", to);
+        writeFileSync(join(to, "commondir"), `${from}/.git\n`);
+      },
+    ],
+    [
+      "a link among its objects",
+      (git, from, to) => {
+        git("gc");
+        cpSync(join(from, ".git"), to, { recursive: true });
+        rmSync(join(to, "objects/pack"), { recursive: true });
+        symlinkSync(join(from, ".git/objects/pack"), join(to, "objects/pack"));
+      },
+    ],
+  ])("reads objects through %s only where they are allowed too", async (_, borrow) => {
+    const [{ folder, git }, allowed] = [released(), scratch()];
+    borrow(git, folder, join(allowed, "copy"));
+    const url = `git+${pathToFileURL(allowed)}/copy`;
+    const refusal = await readSource(url, { grants: { paths: [allowed] } }).catch((error) => error);
+    expect(refusal).toMatchObject({ code: "forbidden", message: expect.not.stringContaining(folder) });
+    for (const grants of [{ paths: [allowed, folder] }, undefined])
+      expect(Object.keys((await readSource(url, { grants })).pages)).toHaveLength(2);
+  });
+
+  it("is not sought where git would guess that it is", async () => {
+    const { folder } = released();
+    const allowed = scratch({ "a/empty": "", "b/.git/.git": `gitdir: ${folder}/.git`, c: `gitdir: ${folder}/.git` });
+    symlinkSync(join(folder, ".git"), join(allowed, "a.git"));
+    for (const name of ["a", "b", "c"])
+      await expect(
+        readSource(`git+${pathToFileURL(allowed)}/${name}`, { grants: { paths: [allowed] } }),
+      ).rejects.toThrow();
+  });
+
+  it("is refused once it takes too much of the disk", async () => {
+    const { url, folder, commit } = released();
+    commit({ "large.bin": randomBytes(2 ** 21) });
+    const request = { grants: { paths: [folder], gitCredentialsFor: [] }, stop: new AbortController().signal };
+    const repository = await openRepository(gitAddressOf(new URL(url)), request, {}, 1);
+    expect(await repository.fetchTree({ kind: "tag", name: "v1.0.0" })).toHaveLength(2);
+    await expect(repository.fetchTree({ kind: "branch", name: "main" })).rejects.toMatchObject({
+      code: "too_large",
+      message: expect.stringContaining("1 MB"),
+    });
+    await repository.close();
+  });
+
+  it("has links that begin with a slash lead from its root, also when one folder is read", async () => {
+    const { url, commit } = released();
+    commit({ "docs/setup.md": "[a](/src/a.md#b) [b](b.md) [c](/)" });
+    expect((await readSource(`${url}#:docs`)).pages[`${url}/docs/setup.md`].trim()).toBe(
+      `[a](${url}/src/a.md#b) [b](${url}/docs/b.md) [c](${url}/)`,
+    );
   });
 });
 

@@ -5,7 +5,7 @@ import { fileSource } from "../files/file-source.ts";
 import { whyMemberIsLeftOut } from "../files/left-out.ts";
 import type { Source, SourceRequest, SourceServices } from "../source.ts";
 import { type GitAddress, gitAddressOf } from "./address.ts";
-import { pageRootOf, pageUrlOf } from "./page-url.ts";
+import { linkRootOf, pageRootOf, pageUrlOf } from "./page-url.ts";
 import { chooseRef } from "./refs.ts";
 import { openRepository, type Repository, type TreeEntry } from "./repository.ts";
 
@@ -41,8 +41,9 @@ async function listFiles(repository: Repository, address: GitAddress, version?: 
   }
   // Outer files first, so that a limit on pages keeps the README.
   kept.sort((a, b) => a.path.split("/").length - b.path.split("/").length);
+  const linkRoot = linkRootOf(address, ref);
   for (const file of repository.filesOf(kept)) {
-    set.files.set(pageUrlOf(address, ref, file.path), { ...file, path: fromRoot(file.path) });
+    set.files.set(pageUrlOf(address, ref, file.path), { ...file, path: fromRoot(file.path), linkRoot });
   }
   return set;
 }

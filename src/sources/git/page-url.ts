@@ -14,3 +14,8 @@ export function pageUrlOf(address: GitAddress, ref: Ref, path: string): string {
   if (home.isWiki) return home.url + wikiViewOf(home.forge, encodePath(path));
   return home.url + fileViewOf(home.forge, { ...ref, name: encodePath(ref.name) }, encodePath(path));
 }
+
+/** Only GitLab reads a wiki's links from the wiki's root. */
+export function linkRootOf(address: GitAddress, ref: Ref): string | undefined {
+  return address.home?.isWiki && address.home.forge !== "gitlab" ? undefined : pageUrlOf(address, ref, "");
+}

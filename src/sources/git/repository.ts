@@ -7,9 +7,12 @@ import type { GitAddress } from "./address.ts";
 import { blobReader, type ReadBlob } from "./blob-reader.ts";
 import { parseRefs, type Ref, type Refs } from "./refs.ts";
 import { GitFailure, runGit, startGit } from "./run-git.ts";
-import { makeTemporaryFolder, removeTemporaryFolder } from "./temporary-folder.ts";
+import { makeTemporaryFolder, removeTemporaryFolder, sizeOfFolder } from "./temporary-folder.ts";
 
 const FETCH_TIMEOUT_MS = 600_000;
+const MAX_DISK_MEGABYTES = 4096;
+/** Git has no limit of its own on all that a fetch writes, so the folder is measured while it runs. */
+const DISK_CHECK_MS = 250;
 const FETCH = ["fetch", "--quiet", "--no-tags"];
 const WANTS_LOGIN = /could not read (?:Username|Password)|Authentication failed|Permission denied|error: 40[13]/;
 
@@ -32,6 +35,7 @@ export async function openRepository(
   address: GitAddress,
   { grants, stop }: Pick<SourceRequest, "grants" | "stop">,
   { network, settings }: Pick<SourceServices, "network" | "settings">,
+  maxMegabytes = MAX_DISK_MEGABYTES,
 ): Promise<Repository> {
   const remote = await allowedRemote(address.remote, grants, network);
   const isLocal = address.remote.startsWith("file:");
@@ -54,11 +58,24 @@ export async function openRepository(
     });
   }
 
+  async function checkDisk(): Promise<void> {
+    if ((await sizeOfFolder(folder)) <= maxMegabytes * 2 ** 20) return;
+    const message = `${address.remote} is too large: one commit of a repository may take ${maxMegabytes} MB on disk.`;
+    closing.abort(new DogearError("too_large", `${message} Clone it, and index its docs folder by its path.`));
+  }
+
+  async function fetch(args: string[], input?: string): Promise<void> {
+    const watch = setInterval(checkDisk, DISK_CHECK_MS);
+    await git(args, input).finally(() => clearInterval(watch));
+    await checkDisk();
+    closing.signal.throwIfAborted();
+  }
+
   async function startReading(ids: Set<string>): Promise<ReadBlob> {
     const objects = await git(["rev-list", "--objects", "--missing=print", "FETCH_HEAD"]);
     const missing = [...objects.matchAll(/^\?(\w+)$/gm)].map(([, id = ""]) => id).filter((id) => ids.has(id));
     const fetchBlobs = ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, "--filter=blob:none", "--stdin", "origin"];
-    if (missing.length > 0) await git(fetchBlobs, missing.join("\n"));
+    if (missing.length > 0) await fetch(fetchBlobs, missing.join("\n"));
     const reader = startGit(setting, ["cat-file", "--batch"], closing.signal);
     running.add(reader.ended);
     return blobReader(reader);
@@ -74,7 +91,7 @@ export async function openRepository(
       const fullName =
         kind === "commit" || name === "HEAD" ? name : `refs/${kind === "tag" ? "tags" : "heads"}/${name}`;
       await git(["init", "--quiet", "--bare", "--template=", `--object-format=${objectFormat}`]);
-      await git([...FETCH, "--depth=1", ...(isLocal ? [] : ["--filter=blob:none"]), "--", "origin", fullName]);
+      await fetch([...FETCH, "--depth=1", ...(isLocal ? [] : ["--filter=blob:none"]), "--", "origin", fullName]);
       const tree = await git(["ls-tree", "-r", "-z", "FETCH_HEAD"]);
       return [...tree.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)].map(([, mode, id = "", path = ""]) => ({
         path,

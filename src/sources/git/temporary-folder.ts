@@ -24,6 +24,13 @@ export async function removeTemporaryFolder(folder: string): Promise<void> {
   open.delete(folder);
 }
 
+/** Git renames and removes files while they are counted. */
+export async function sizeOfFolder(folder: string): Promise<number> {
+  const names = await readdir(folder, { recursive: true }).catch(() => []);
+  const files = await Promise.all(names.map((name) => lstat(join(folder, name)).catch(() => undefined)));
+  return files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+}
+
 /** What a process that was killed left behind. */
 async function removeAbandoned(): Promise<void> {
   for (const name of await readdir(tmpdir())) {

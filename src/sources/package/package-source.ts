@@ -16,7 +16,7 @@ export async function openPackageSource(request: SourceRequest, services: Source
     for (const [path, reason] of unreadable) set.unlisted.set(urlOf(path), reason);
     for (const { path, bytes } of withoutDuplicates(files)) {
       // A copy, since the converter may take the buffer.
-      set.files.set(urlOf(path), { path, load: async () => new Uint8Array(bytes) });
+      set.files.set(urlOf(path), { path, linkRoot: urlOf(""), load: async () => new Uint8Array(bytes) });
     }
   }
   try {

@@ -3,7 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { FileSet } from "../files/file-set.ts";
 import { type GitAddress, gitAddressOf } from "../git/address.ts";
 import { PUBLIC_FORGES } from "../git/forges.ts";
-import { pageRootOf, pageUrlOf } from "../git/page-url.ts";
+import { linkRootOf, pageRootOf, pageUrlOf } from "../git/page-url.ts";
 import { nameOfRelease } from "../git/refs.ts";
 import { openRepository } from "../git/repository.ts";
 import type { SourceRequest, SourceServices } from "../source.ts";
@@ -72,7 +72,7 @@ export async function addRepositoryDocs(
       ).filter((path) => !published.has(path)),
     );
     for (const file of repository.filesOf(entries.filter(({ path }) => docs.has(path)))) {
-      set.files.set(pageUrlOf(address, ref, file.path), file);
+      set.files.set(pageUrlOf(address, ref, file.path), { ...file, linkRoot: linkRootOf(address, ref) });
     }
   } catch (error) {
     request.stop.throwIfAborted();

@@ -4,6 +4,7 @@ import type { ConvertedDocument } from "../../core/document.ts";
 import { type MemoryHold, withHold } from "../../net/memory-hold.ts";
 import type { Reply } from "../../net/network.ts";
 import { RequestError } from "../../net/request-error.ts";
+import { extractOptionsOf } from "../extract-options.ts";
 import type { SourceRequest, SourceServices, Validators } from "../source.ts";
 import { isHashRoute, withoutHash } from "./page-url.ts";
 import type { Renderer } from "./renderer.ts";
@@ -16,6 +17,10 @@ import { wallOf } from "./walls.ts";
 const HTML_FIRST = "text/html, application/xhtml+xml, */*;q=0.8";
 const MARKDOWN_FIRST = "text/markdown, text/html;q=0.9, */*;q=0.8";
 const MAX_PAGE_BYTES = 128 * 2 ** 20;
+const FORBIDDEN: Visit = {
+  status: "robots",
+  reason: "robots.txt forbids it. To read it anyway, set respect_robots to false (--ignore-robots).",
+};
 
 interface Asking {
   known?: Validators;
@@ -35,16 +40,15 @@ export interface Visitor {
 
 export function createVisitor(request: SourceRequest, services: SourceServices, site: SiteClient): Visitor {
   const { config, keepHtml, abandon } = request;
-  const { only_main_content: onlyMainContent, include_tags: includeTags, exclude_tags: excludeTags } = config;
-  const options = { onlyMainContent, includeTags, excludeTags, keepHtml };
+  const options = extractOptionsOf(request);
   const isScripted = config.actions.length > 0 || config.wait_for_selector !== undefined;
   const rendersAll = config.render_js === "always" || (config.render_js === "auto" && isScripted);
   const takesMarkdown =
-    onlyMainContent &&
+    config.only_main_content &&
     !rendersAll &&
     !keepHtml?.clean &&
     !keepHtml?.raw &&
-    includeTags.length + excludeTags.length === 0;
+    config.include_tags.length + config.exclude_tags.length === 0;
   let hasNegotiated = false;
   let renderer: Promise<Renderer> | undefined;
 
@@ -101,11 +105,7 @@ export function createVisitor(request: SourceRequest, services: SourceServices, 
   async function visit(url: string, known?: Validators, filter?: TypeFilter): Promise<Visit> {
     const rules = await site.rulesAt(url);
     if (rules.fault) throw rules.fault;
-    if (!rules.allows(url))
-      return {
-        status: "robots",
-        reason: "robots.txt forbids it. To read it anyway, set respect_robots to false (--ignore-robots).",
-      };
+    if (!rules.allows(url)) return FORBIDDEN;
     const served = await withHold((hold) => download(url, { known, filter, hold }));
     if (!("type" in served)) return served;
     const { type, ...content } = served;
@@ -127,7 +127,7 @@ export function createVisitor(request: SourceRequest, services: SourceServices, 
   }
 
   async function visitMarkdown(url: string, known: Validators | undefined, hold: MemoryHold): Promise<Visit> {
-    if (!(await site.rulesAt(url)).allows(url)) return { status: "robots", reason: "robots.txt forbids it." };
+    if (!(await site.rulesAt(url)).allows(url)) return FORBIDDEN;
     const reply = await get(url, MARKDOWN_FIRST, { known, hold });
     // Sites that have no such file often answer with their home page.
     const outcome = triage(url, reply, known, (_, type) =>

@@ -70,7 +70,7 @@ function writeOperations(writer: DocumentWriter, api: Fields, route: string, pat
 
 function writeDescription(writer: DocumentWriter, description: unknown, url: string, level: number): void {
   const part = new DocumentWriter();
-  writeMarkdown(part, stringOf(description), url);
+  writeMarkdown(part, stringOf(description), { url });
   writer.append(part.finish(), level);
 }
 

@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from "entities/decode";
 import { flattened } from "../../../core/text.ts";
+import type { ExtractOptions } from "../../input.ts";
 
 /** An escape, or a code span, which ends with its paragraph. It has one group. */
 export const LITERAL = /\\[^\n]|(?<!`)(`+)(?!`)(?:[^\n]|\n(?![ \t]*\n))*?(?<!`)\1(?!`)/.source;
@@ -34,8 +35,19 @@ export function collectBareLinks(text: string, links: Set<string>): void {
   for (const [found] of text.matchAll(BARE_URL)) addBareLink(found, links);
 }
 
+export interface LinkBase {
+  url: string;
+  /** `linkRoot` is where a link such as /docs/a.md leads from, if not from the host: a repository's root. */
+  options?: ExtractOptions & { linkRoot?: string };
+}
+
+function resolveLink(link: string, { url, options }: LinkBase): string | undefined {
+  const root = options?.linkRoot;
+  return (root && /^\/(?!\/)/.test(link) ? URL.parse(`.${link}`, root) : URL.parse(link, url))?.href;
+}
+
 /** Makes the links of Markdown prose absolute, and adds them to `links`. Images are made absolute but not listed. */
-export function absoluteLinks(prose: string, base: string, links: Set<string>): string {
+export function absoluteLinks(prose: string, base: LinkBase, links: Set<string>): string {
   if (!MAY_LINK.test(prose)) return prose;
   let [result, copied, imageEnd] = ["", 0, -1];
   LINKS.lastIndex = 0;
@@ -46,7 +58,7 @@ export function absoluteLinks(prose: string, base: string, links: Set<string>): 
     if (whole[0] === "h") addBareLink(whole, links);
     // A place on the same page, or a template's variable, is left as it is.
     if (!written || written[0] === "#" || written.includes("{")) continue;
-    const href = URL.parse(decodeHTMLStrict(written.replace(/^<|>$|\\(?=[^\w\s])/g, "")), base)?.href;
+    const href = resolveLink(decodeHTMLStrict(written.replace(/^<|>$|\\(?=[^\w\s])/g, "")), base);
     if (match.index !== imageEnd && !whole.startsWith("<img")) addLink(href, links);
     if (!href || /^<?[a-z][a-z\d+.-]*:/i.test(written)) continue;
     result +=

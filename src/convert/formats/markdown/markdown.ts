@@ -5,7 +5,7 @@ import { textOf } from "../text-of.ts";
 import { DocumentWriter } from "../writer.ts";
 import { type Block, blocksOf } from "./blocks.ts";
 import { splitFrontMatter } from "./front-matter.ts";
-import { absoluteLinks, plainTitle } from "./inline.ts";
+import { absoluteLinks, type LinkBase, plainTitle } from "./inline.ts";
 import { unwrapMdx, usesComponents } from "./mdx.ts";
 
 /** `{#id}`, `{: #id .class }`, and the comment that stands for it in MDX. */
@@ -21,12 +21,12 @@ function withoutEmbeddedData(prose: string): string {
 }
 
 /** Adds Markdown to a document, with its headings as sections and its links made absolute. */
-export function writeMarkdown(writer: DocumentWriter, text: string, url: string, blocks = blocksOf(text)): void {
+export function writeMarkdown(writer: DocumentWriter, text: string, base: LinkBase, blocks = blocksOf(text)): void {
   writer.separate();
   for (const block of blocks) {
     let source = text.slice(block.start, block.end);
     if (block.kind === "heading") source = markHeading(writer, block, text);
-    writer.write(block.kind === "code" ? source : absoluteLinks(withoutEmbeddedData(source), url, writer.links));
+    writer.write(block.kind === "code" ? source : absoluteLinks(withoutEmbeddedData(source), base, writer.links));
   }
 }
 
@@ -57,7 +57,7 @@ async function convert(input: ConvertInput, isMdx: boolean): Promise<Document> {
   // Site generators show the front matter's title as the page's heading.
   const first = blocks.find((block) => block.kind === "heading");
   if (title && first?.level !== 1) writer.heading(1, title);
-  writeMarkdown(writer, text, input.url, blocks);
+  writeMarkdown(writer, text, input, blocks);
   return writer.finish(title, description);
 }
 

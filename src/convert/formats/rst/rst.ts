@@ -54,7 +54,7 @@ class RstReader {
   }
 
   private prose(text: string): void {
-    this.emit(absoluteLinks(inlineMarkdown(text, this.names), this.url, this.writer.links));
+    this.emit(absoluteLinks(inlineMarkdown(text, this.names), { url: this.url }, this.writer.links));
   }
 
   private block(lines: string[], at: number, line: string): number {
