@@ -73,11 +73,7 @@ export function crawlReader(crawl: Crawl): (url: string, known?: Validators) => 
     ) {
       return { status: "skipped", reason: "translation" };
     }
-    const hasLostItsLinks = page.document.links.length < Number(stored?.linkCount ?? 0) / 2;
-    const standIn =
-      html &&
-      !html.isShell &&
-      (await crawl.checkStandIn(url, page, { isStored: stored !== undefined, hasLostItsLinks }));
+    const standIn = html && !html.isShell && (await crawl.checkStandIn(url, page, stored));
     if (standIn) return standIn;
     const mayHaveTwin = html && visitor.takesMarkdown && !url.includes("#");
     const twin = mayHaveTwin && (alternateOf(url, page) ?? (await crawl.twins()).get(aliasOf(url)) ?? stored?.twin);
@@ -86,7 +82,6 @@ export function crawlReader(crawl: Crawl): (url: string, known?: Validators) => 
     if (twin && visit !== page) pageOfTwin.set(twin, url);
     const links = linksOf(url, visit);
     variants.learn(links);
-    if (url === start) visit.validators.linkCount = String(page.document.links.length);
     return readingOf(visit, links, stored !== undefined);
   }
 

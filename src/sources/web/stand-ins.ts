@@ -1,8 +1,9 @@
 // Pages that a site gives with status 200 in place of the real one: "not found", "under maintenance", or its home page.
 
 import type { ConvertedDocument } from "../../core/document.ts";
-import { markdownOf } from "../../core/packed-text.ts";
+import { markdownOf, sectionsOf } from "../../core/packed-text.ts";
 import { isSameText } from "../../core/same-text.ts";
+import type { Validators } from "../source.ts";
 import { aliasOf, originOf } from "./page-url.ts";
 import type { Content, Failure } from "./visit.ts";
 import type { Visitor } from "./visitor.ts";
@@ -14,6 +15,11 @@ const MOST_VARYING_WORDS = 12;
 const NOT_FOUND =
   /\b404\b|not (?:be )?found|(?:does not|doesn.t|no longer) exists?|(?:can|could)(?:not|n?.t) (?:be found|find)/i;
 const OUTAGE = /maintenance|unavailable|be (?:right )?back|back (?:soon|shortly)|went wrong|try again later/i;
+/** What a notice says to its visitor, and a page about maintenance seldom does. */
+const OUTAGE_NOW =
+  /(?:down|closed|offline) for|under(?:going)? (?:\w+ )?maintenance|scheduled maintenance|in progress|temporarily|unavailable|(?:be|right|come|check) back|back (?:soon|shortly)|went wrong|try again|sorry|\bwe(?: are| will|.re|.ll)\b/i;
+/** In place of a title, for a page that was a notice when it was stored. */
+const WAS_NOTICE = "notice";
 
 function noticeIn(text: string): "outage" | "not found" | undefined {
   return OUTAGE.test(text) ? "outage" : NOT_FOUND.test(text) ? "not found" : undefined;
@@ -31,18 +37,20 @@ function isAlike(page: ConvertedDocument, other: ConvertedDocument): boolean {
   );
 }
 
-/** What is known of a page from the run that stored it. */
-interface Past {
-  isStored: boolean;
-  /** More than half of them. Known of the start page only. */
-  hasLostItsLinks: boolean;
+function isOutageNotice(page: ConvertedDocument): boolean {
+  if (page.words > MOST_NOTICE_WORDS) return false;
+  const text = `${page.title}\n${markdownOf(page)}`;
+  if (!OUTAGE_NOW.test(text) || text.includes("```")) return false;
+  return OUTAGE.test(page.title) || OUTAGE.test(sectionsOf(page)[0]?.title ?? "");
 }
 
-export type StandInCheck = (url: string, page: Content, past: Past) => Promise<Failure | undefined>;
+/** `stored` is from the run that stored the page. What the next run must know is added to the page's own validators. */
+export type StandInCheck = (url: string, page: Content, stored?: Validators) => Promise<Failure | undefined>;
 
 /**
- * Tells why a page is a stand-in, if it is. Words alone never decide: the site must give the same page for an address
- * that cannot exist. That is asked only when a page is in doubt, or would replace a stored one.
+ * Tells why a page is a stand-in, if it is. Words alone decide only that a stored page has turned into an outage notice,
+ * which costs a late refresh at worst. Otherwise the site must give the same page for an address that cannot exist.
+ * That is asked only when a page is in doubt, or would replace a stored one.
  */
 export function standInCheck(
   visitor: Visitor,
@@ -54,8 +62,16 @@ export function standInCheck(
   /** Asked again for each kind of notice, since an outage may begin during the job. */
   const probes = new Map<string | undefined, ReturnType<Visitor["visit"]>>();
 
-  return async (url, { document, httpStatus }, { isStored, hasLostItsLinks }) => {
+  return async (url, { document, httpStatus, validators }, stored) => {
+    const isStored = stored !== undefined;
     const notice = noticeOf(document);
+    if (notice === "outage" && isOutageNotice(document)) {
+      if (isStored && stored.outage !== WAS_NOTICE && stored.outage !== document.title)
+        return { status: "error", reason: "The site answers with a notice of an outage in its place.", httpStatus };
+      validators.outage = stored?.outage ?? WAS_NOTICE;
+    } else if (OUTAGE.test(document.title)) validators.outage = document.title;
+    if (url === start) validators.linkCount = String(document.links.length);
+    const hasLostItsLinks = document.links.length < Number(stored?.linkCount ?? 0) / 2;
     // A home page is rightly what the site gives for any address.
     const isInDoubt = homes.has(aliasOf(url))
       ? (hasLostItsLinks && document.words <= MOST_NOTICE_WORDS) ||

@@ -1,13 +1,14 @@
 import type { HtmlFacts } from "../../core/document.ts";
 import { pathEnd } from "../../net/http-url.ts";
 import { type Edition, editionFinder } from "./editions.ts";
+import { originOf } from "./page-url.ts";
 import { byPreference, CURRENT_VERSIONS, isSameLanguage, type VariantKind, variantOf } from "./variant-names.ts";
 
 /** A version menu links to one page of each edition. This many links to pages found nowhere else are content. */
 const OWN_PAGES = 3;
 const LANGUAGE_PARAMETER = /[?&](?:hl|lang|locale)=([\w-]+)/;
 
-/** Knows the translations and other versions that a site keeps below the start URL. */
+/** Knows the translations and other versions that a site keeps beside the pages that were asked for. */
 export interface Variants {
   /** The first list of links that shows a folder's editions decides which of them are kept. */
   learn(links: string[]): void;
@@ -16,8 +17,19 @@ export interface Variants {
   isTranslation(url: string, html: HtmlFacts): boolean;
 }
 
-export function variantsBelow(folder: string, startLinks: string[], language = "en"): Variants {
-  const editionsOf = editionFinder(folder);
+/** With `isWide`, the crawl also reads above `folder`, where the start URL's own version and language are the ones kept. */
+export function variantsOf(folder: string, startLinks: string[], language = "en", isWide = false): Variants {
+  const above = isWide ? foldersAbove(folder) : [];
+  /** The folder below which a URL's editions are sought: the deepest that it shares with the start URL. */
+  const baseOf = (url: string): string =>
+    !isWide || url.startsWith(folder) ? folder : (above.find((each) => url.startsWith(each)) ?? `${originOf(url)}/`);
+  const finders = new Map<string, ReturnType<typeof editionFinder>>();
+  function editionsBelow(base: string, url: string): Edition[] {
+    const finder = finders.get(base) ?? editionFinder(base);
+    finders.set(base, finder);
+    return finder(url);
+  }
+  const editionsOf = isWide ? (url: string): Edition[] => editionsBelow(baseOf(url), url) : editionFinder(folder);
   /** By kind and parent folder, the one edition that is kept there; "" for none. */
   const keptIn = new Map<string, string>();
   const translatedFolders = new Set<string>();
@@ -25,6 +37,11 @@ export function variantsBelow(folder: string, startLinks: string[], language = "
   const plainLinks = startLinks.filter(
     (link) => link.startsWith(folder) && link !== folder && editionsOf(link).length === 0,
   );
+
+  function firstFolderOf(url: string): { base: string; name: string } {
+    const base = baseOf(url);
+    return { base, name: url.startsWith(base) ? (pathEnd(url).slice(base.length).split("/")[0] ?? "") : "" };
+  }
 
   /** Which of the editions beside this one to keep, if any. */
   function decide({ kind, parent }: Edition, links: Set<string>): string {
@@ -53,11 +70,14 @@ export function variantsBelow(folder: string, startLinks: string[], language = "
     for (const link of links) {
       for (const edition of editionsOf(link)) {
         const key = edition.kind + edition.parent;
-        if (edition.isSure && !keptIn.has(key)) keptIn.set(key, decide(edition, new Set([...startLinks, ...links])));
+        if (edition.isSure && !keptIn.has(key))
+          keptIn.set(key, decide(edition, new Set([folder, ...startLinks, ...links])));
       }
     }
   }
 
+  for (const { kind, parent, name } of above.flatMap((base) => editionsBelow(base, folder)))
+    keptIn.set(kind + parent, name);
   learn(startLinks);
   return {
     learn,
@@ -72,8 +92,9 @@ export function variantsBelow(folder: string, startLinks: string[], language = "
         return (keptIn.get(kind + parent) ?? name) !== name;
       });
       if (edition) return edition;
-      const name = url.slice(folder.length, url.indexOf("/", folder.length));
-      return translatedFolders.has(name) || translatedPages.has(url) ? { kind: "translation", name } : undefined;
+      if (translatedFolders.size + translatedPages.size === 0) return undefined;
+      const { base, name } = firstFolderOf(url);
+      return translatedFolders.has(base + name) || translatedPages.has(url) ? { kind: "translation", name } : undefined;
     },
     isTranslation(url, html) {
       if (!html.language) return false;
@@ -82,11 +103,17 @@ export function variantsBelow(folder: string, startLinks: string[], language = "
           if (page !== url && editionsOf(page).length === 0) translatedPages.add(page);
         return false;
       }
-      const name = url.startsWith(folder) ? (pathEnd(url).slice(folder.length).split("/")[0] ?? "") : "";
-      const isOnlyEdition = plainLinks.every((link) => link.startsWith(folder + name));
+      const { base, name } = firstFolderOf(url);
+      const isOnlyEdition = base === folder && plainLinks.every((link) => link.startsWith(folder + name));
       if (isOnlyEdition || !isSameLanguage(name, html.language) || isSameLanguage(name, language)) return false;
-      translatedFolders.add(name);
+      translatedFolders.add(base + name);
       return true;
     },
   };
+}
+
+/** The nearest first. */
+function foldersAbove(folder: string): string[] {
+  const parent = new URL("..", folder).href;
+  return parent.length < folder.length ? [parent, ...foldersAbove(parent)] : [];
 }

@@ -101,6 +101,61 @@ test("assets and translations are left out, unless a pattern spells them out", a
   });
 });
 
+test.each([
+  [
+    "/docs/en/stable/intro/",
+    "/docs/en/stable/api /blog/a /api/v1/a",
+    "/docs/en/3.1/intro/ /docs/en/latest/ /docs/fr/stable/ /ja/a",
+  ],
+  ["/kiln/16/intro", "/kiln/16/api /kiln/faq", "/kiln/15/intro /kiln/current/intro"],
+  [
+    "/docs/guide/a",
+    "/docs/guide/b /docs/api/v1/a /docs/next-steps/a",
+    "/docs/1.x/guide/a /docs/next/a /docs/zh-CN/a /docs/guide/v2/a",
+  ],
+  ["/api/v2/a", "/api/v1/a", ""],
+])("a whole host from %s is without the editions above the start", async (start, kept, leftOut) => {
+  const site = await serveSite({ [start]: home(...`${kept} ${leftOut}`.trim().split(" ")) });
+  for (const scope of ["hostname", "domain"])
+    expect(Object.keys((await crawl(site.origin + start, { scope })).refusals).join(" ")).toBe(leftOut);
+});
+
+const LONG = `<p>${"Vacuum each table once a week. ".repeat(40)}</p>`;
+const NOTICE = htmlPage("Down for maintenance", "<p>We expect to finish at noon.</p>");
+
+test.each([
+  ["a page, then a notice", htmlPage("Install", LONG), NOTICE, "error"],
+  ["a short page, then a notice", htmlPage("Install", "<p>Run it.</p>"), NOTICE, "error"],
+  [
+    "a notice in the heading",
+    htmlPage("Install", LONG),
+    bare("Acme", "<h1>Maintenance</h1><p>Try again later.</p>"),
+    "error",
+  ],
+  ["a page about maintenance, then a notice", htmlPage("Maintenance", LONG), NOTICE, "error"],
+  [
+    "a page about maintenance, made short",
+    htmlPage("Maintenance", LONG),
+    htmlPage("Maintenance", "<p>It stops writes temporarily.</p>"),
+    "ok",
+  ],
+  ["a page renamed for maintenance", htmlPage("Upkeep", LONG), htmlPage("Maintenance", "<p>Vacuum weekly.</p>"), "ok"],
+  [
+    "a short page that mentions an outage",
+    htmlPage("Errors", LONG),
+    htmlPage("Errors", "<p>If it is unavailable, try again later.</p>"),
+    "ok",
+  ],
+  ["always a notice", htmlPage("Service unavailable", "<p>Back soon.</p>"), NOTICE, "ok"],
+])("on a site that still gives 404: %s", async (_, before, after, status) => {
+  const routes = { "/": home("a"), "/a": before };
+  const { origin } = await serveSite(routes);
+  const { validators } = (await crawl(origin)).readings["/a"];
+  expect(validators).toBeDefined();
+  routes["/a"] = after;
+  expect((await (await openSite(origin)).read(`${origin}/a`, validators)).status).toBe(status);
+});
+
 test("an unchanged page is known by its ETag or its hash, and is not converted again", async () => {
   const site = await serveSite({
     "/": home(),

@@ -9,7 +9,7 @@ import { scopeOf } from "./scope.ts";
 import { siteClient } from "./site-client.ts";
 import { standInCheck } from "./stand-ins.ts";
 import { isMarkdownUrl } from "./twins.ts";
-import { variantsBelow } from "./variants.ts";
+import { variantsOf } from "./variants.ts";
 import type { Visit } from "./visit.ts";
 import { createVisitor } from "./visitor.ts";
 
@@ -31,7 +31,7 @@ export async function openWebSource(request: SourceRequest, services: SourceServ
 
   const scope = await scopeOf(start, page?.links, config);
   const startLinks = page?.links.flatMap((link) => scope.ownUrl(link) ?? []) ?? [];
-  const variants = variantsBelow(scope.folder, startLinks, page?.html?.language || undefined);
+  const variants = variantsOf(scope.folder, startLinks, page?.html?.language || undefined, config.scope !== "subpages");
   const admitOther = await admission(scope, variants, config);
   const admit = (url: string): string | undefined => (url === start ? undefined : admitOther(url));
 

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { patternFilter } from "../../../sources/patterns.ts";
 import { scopesFor } from "./scope.ts";
 
 const suggestedFor = (url) => scopesFor(new URL(url)).suggested;
@@ -20,10 +19,10 @@ test.for([
   expect(suggestedFor(url).label).toBe(label);
 });
 
-test("a whole manual is without the rest of its site, its other versions and its translations", () => {
-  const { include_paths, exclude_paths } = suggestedFor("https://example.com/docs/guide/firing").config;
-  const passes = patternFilter(include_paths, exclude_paths);
+test("a whole manual is without the rest of its site, and its preview without other versions and translations", () => {
+  const { config, excluded } = suggestedFor("https://example.com/docs/guide/firing");
+  expect(config).toEqual({ scope: "hostname", include_paths: ["/docs/**"], exclude_paths: ["/docs/next/**"] });
   const kept = ["/docs/", "/docs/api/v1/kiln", "/docs/design/a", "/docs/next-steps/a"];
-  const others = ["/blog/a", "/docs/1.x/a", "/docs/v2/a", "/docs/next/a", "/docs/zh-CN/a", "/ja/docs/a"];
-  expect([...kept, ...others].filter((path) => passes(`https://example.com${path}`))).toEqual(kept);
+  const others = ["/docs/1.x/a", "/docs/v2/a", "/docs/next/a", "/docs/zh-CN/a"];
+  expect([...kept, ...others].filter((path) => !excluded.test(path))).toEqual(kept);
 });

@@ -8,7 +8,7 @@ export interface ScopeChoice {
   /** The address whose pages the preview lists. */
   root: string;
   config: Partial<CrawlConfig>;
-  /** The paths that `config` leaves out. */
+  /** For the preview: the other versions and translations, which the crawl leaves out. */
   excluded?: RegExp;
 }
 
@@ -34,14 +34,14 @@ function manualAround({ hostname, origin, pathname }: URL): { choice: ScopeChoic
   if (below.length < (isFolder ? 1 : 2) || above.some((part) => /[^\w.-]/.test(part))) return undefined;
 
   const path = ["", ...above, ""].join("/");
-  // A crawl looks for other versions and translations only below its start page, and the manual begins above that.
   const excluded = above.some((part) => VERSION_FOLDER.test(part))
     ? undefined
     : new RegExp(`^${path.replaceAll(".", "\\.")}(?:${VERSION}|${LANGUAGE})/`);
   const config: Partial<CrawlConfig> = {
     scope: "hostname",
     ...(depth > 0 && { include_paths: [`${path}**`] }),
-    ...(excluded && { exclude_paths: [String(excluded)] }),
+    // A crawl knows the others by itself, but takes "next" for a version only beside a numbered one.
+    ...(excluded && { exclude_paths: [`${path}next/**`] }),
   };
   return {
     choice: { id: "manual", label: `The whole manual: ${path}`, root: origin + path, config, excluded },
