@@ -15,5 +15,8 @@ export interface ConvertInput {
   /** The page's absolute address, for its links and its file ending. */
   url: string;
   contentType?: string;
-  options?: ExtractOptions;
+  options?: ExtractOptions & {
+    /** Where a link such as /docs/a.md leads from in Markdown, if not from the host: a repository's root. */
+    linkRoot?: string;
+  };
 }

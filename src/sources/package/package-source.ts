@@ -15,8 +15,7 @@ export async function openPackageSource(request: SourceRequest, services: Source
     if (failure) set.unlisted.set(root, failure);
     for (const [path, reason] of unreadable) set.unlisted.set(urlOf(path), reason);
     for (const { path, bytes } of withoutDuplicates(files)) {
-      // A copy, since the converter may take the buffer.
-      set.files.set(urlOf(path), { path, linkRoot: urlOf(""), load: async () => new Uint8Array(bytes) });
+      set.files.set(urlOf(path), { path, linkRoot: urlOf(""), load: async () => bytes });
     }
   }
   try {

@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from "entities/decode";
 import { flattened } from "../../../core/text.ts";
-import type { ExtractOptions } from "../../input.ts";
+import type { ConvertInput } from "../../input.ts";
 
 /** An escape, or a code span, which ends with its paragraph. It has one group. */
 export const LITERAL = /\\[^\n]|(?<!`)(`+)(?!`)(?:[^\n]|\n(?![ \t]*\n))*?(?<!`)\1(?!`)/.source;
@@ -35,11 +35,7 @@ export function collectBareLinks(text: string, links: Set<string>): void {
   for (const [found] of text.matchAll(BARE_URL)) addBareLink(found, links);
 }
 
-export interface LinkBase {
-  url: string;
-  /** `linkRoot` is where a link such as /docs/a.md leads from, if not from the host: a repository's root. */
-  options?: ExtractOptions & { linkRoot?: string };
-}
+export type LinkBase = Pick<ConvertInput, "url" | "options">;
 
 function resolveLink(link: string, { url, options }: LinkBase): string | undefined {
   const root = options?.linkRoot;
