@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Kysely, sql } from "kysely";
+import { type Kysely, type RawBuilder, sql } from "kysely";
 import { hashOf } from "../core/hash.ts";
 import { type Db, now } from "./tables.ts";
 
@@ -21,6 +21,8 @@ const FIELDS = ["name", "scope", "created_at as createdAt"] as const;
 
 const tokensIn = (db: Db): Kysely<TokenTables> => db.withTables<TokenTables>() as unknown as Kysely<TokenTables>;
 
+const isNamed = (name: string): RawBuilder<boolean> => sql`lower(name) = lower(${name})`;
+
 /** Gives the secret, or undefined if the name is taken. It is 256 random bits, so a fast hash keeps it safe. */
 export async function addToken(db: Db, name: string, scope: Scope): Promise<string | undefined> {
   const secret = TOKEN_PREFIX + randomBytes(32).toString("base64url");
@@ -38,6 +40,11 @@ export function findToken(db: Db, secret: string): Promise<Token | undefined> {
   return inForce.where("hash", "=", hashOf(secret)).executeTakeFirst();
 }
 
+export async function hashOfTokenNamed(db: Db, name: string): Promise<string | undefined> {
+  const inForce = tokensIn(db).selectFrom("tokens").select("hash").where("revoked_at", "is", null);
+  return (await inForce.where(isNamed(name)).executeTakeFirst())?.hash;
+}
+
 /** Those in force, oldest first. */
 export function listTokens(db: Db): Promise<Token[]> {
   const inForce = tokensIn(db).selectFrom("tokens").select(FIELDS).where("revoked_at", "is", null);
@@ -49,7 +56,7 @@ export async function markRevoked(db: Db, name: string): Promise<boolean> {
   const revoked = await tokensIn(db)
     .updateTable("tokens")
     .set({ revoked_at: now() })
-    .where(sql<boolean>`lower(name) = lower(${name})`)
+    .where(isNamed(name))
     .where("revoked_at", "is", null)
     .returning("name")
     .execute();

@@ -224,3 +224,10 @@ test("unchanged pages are read anew under settings that would give other links o
   expect([linked.includes("Linked."), linked.includes("Menu")]).toEqual([true, false]);
   expect(await textAfter({ only_main_content: false })).toContain("Menu");
 });
+
+test("a kept crawl is spelt as its library's other versions are", async () => {
+  const [agent, site] = [await dogear().mcp(), await serveSite(manual(1))];
+  await agent.data("create_project", { seed: site.origin, name: "Kiln", version: "1" });
+  const { crawl_id } = await agent.data("crawl_site", { url: `${site.origin}/guide/` });
+  expect((await agent.data("create_project", { crawl_id, name: "kiln", version: "2" })).name).toBe("Kiln");
+});

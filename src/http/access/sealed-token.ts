@@ -3,10 +3,9 @@
 // A copy of the store is not enough to make one, since what is inside must still pass as a token.
 import { hash } from "node:crypto";
 import { EncryptJWT, errors, jwtDecrypt } from "jose";
-import { sql } from "kysely";
 import { hashOf } from "../../core/hash.ts";
 import type { Db } from "../../store/tables.ts";
-import { findToken } from "../../store/tokens.ts";
+import { findToken, hashOfTokenNamed } from "../../store/tokens.ts";
 
 const keyOf = (tokenHash: string): Uint8Array => hash("sha256", tokenHash, "buffer");
 
@@ -23,12 +22,9 @@ export async function sealToken(db: Db, token: string, expiry: Date): Promise<st
 async function keyNamed(db: Db, name: unknown): Promise<Uint8Array> {
   // The name is a stranger's text until the key has proved it, and PostgreSQL fails on a NUL.
   if (typeof name !== "string" || name.includes("\0")) throw new errors.JWEInvalid();
-  const query = sql<{
-    hash: string;
-  }>`select hash from tokens where lower(name) = lower(${name}) and revoked_at is null`;
-  const [found] = (await query.execute(db)).rows;
-  if (!found) throw new errors.JWEDecryptionFailed();
-  return keyOf(found.hash);
+  const tokenHash = await hashOfTokenNamed(db, name);
+  if (!tokenHash) throw new errors.JWEDecryptionFailed();
+  return keyOf(tokenHash);
 }
 
 /** Undefined if it is not genuine, has expired, or its token is revoked. */

@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { type Library, labelOf } from "../../core/collection.ts";
+import { labelOf } from "../../core/collection.ts";
 import type { SourceSpec } from "../../core/crawl-config.ts";
+import { DogearError } from "../../core/errors.ts";
 import type { JobPlan } from "../../core/job.ts";
 import { adoptSources } from "../../jobs/adopt-sources.ts";
 import { submitRun } from "../../jobs/submit.ts";
-import { createCollection, getLibrary, isLibrary, listLibraries, updateCollection } from "../../store/collections.ts";
-import type { Db } from "../../store/tables.ts";
+import { getLibrary, updateCollection } from "../../store/collections.ts";
 import { authorize } from "../authorize.ts";
 import { headers, patterns, RENDERING_OF_MODE, SETTING_SCHEMAS, scrapeMode, withoutUnset } from "../config-schema.ts";
+import { createLibrary } from "../create-library.ts";
 import { address, label, newLibraryName } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { startJob } from "../start-job.ts";
@@ -47,18 +48,6 @@ function configFrom(given: z.output<typeof input>): SourceSpec["config"] {
   };
 }
 
-/** Makes a library version, spelt as the library's other versions are. Gives undefined if it is there already. */
-export async function createLibrary(
-  tx: Db,
-  name: string,
-  version: string,
-  sources: SourceSpec[],
-): Promise<Library | undefined> {
-  const [sibling] = await listLibraries(tx, name);
-  const created = await createCollection(tx, { name: sibling?.name ?? name, version, sources });
-  return isLibrary(created) ? created : undefined;
-}
-
 export const scrapeDocs = defineOperation({
   name: "scrape_docs",
   title: "Index documentation",
@@ -86,7 +75,7 @@ export const scrapeDocs = defineOperation({
       async (tx, request) => {
         const library =
           (await createLibrary(tx, given.library, version, [source])) ?? (await getLibrary(tx, given.library, version));
-        if (!library) throw new Error(`${given.library} was removed meanwhile. Try again.`);
+        if (!library) throw new DogearError("conflict", `${given.library} was removed meanwhile. Try again.`);
         const submission = await submitRun(tx, library, request);
         // With no page to lose, there is no reason to hold on to a source that may have been a slip.
         if (library.pageCount === 0)

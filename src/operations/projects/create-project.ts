@@ -9,7 +9,7 @@ import { activeJobOf, nameJobsOf } from "../../store/jobs.ts";
 import type { Db } from "../../store/tables.ts";
 import { authorize } from "../authorize.ts";
 import { config, mergeConfigs } from "../config-schema.ts";
-import { createLibrary } from "../docs/scrape-docs.ts";
+import { createLibrary, spellingOf } from "../create-library.ts";
 import { address, id, label, newLibraryName } from "../fields.ts";
 import { findByHandle } from "../jobs/job-handle.ts";
 import { type Call, defineOperation } from "../operation.ts";
@@ -82,7 +82,7 @@ export const createProject = defineOperation({
 
     const projectId = await call.app.db.transaction().execute(async (tx) => {
       const made = origin.crawl
-        ? await keepCrawl(tx, origin.crawl, name, version, sources)
+        ? await keepCrawl(tx, origin.crawl, await spellingOf(tx, name), version, sources)
         : (await createLibrary(tx, name, version, sources))?.id;
       if (!made) throw nameClash(name, version);
       await updateCollection(tx, made, scheduling);

@@ -14,10 +14,6 @@ const CHUNK_SIZE = 2 ** 18;
 const GZIP_LEVEL = 3;
 const END = '{"type":"end"}';
 
-export function isGzip(firstBytes: Uint8Array): boolean {
-  return firstBytes[0] === 0x1f && firstBytes[1] === 0x8b;
-}
-
 export function writeRecords(records: AsyncIterable<ExportRecord>, to: Writable, signal?: AbortSignal): Promise<void> {
   async function* chunks(): AsyncGenerator<string> {
     const opening = { type: "dogear-export", format: FORMAT, dogear: DOGEAR_VERSION, exportedAt: Date.now() };

@@ -1,5 +1,4 @@
-// Records, as rows. Nothing that the store shares between libraries or relies on is taken from the file: hashes and
-// sizes are worked out again.
+// Records, as rows. Libraries share texts by their hash, so hashes and sizes are worked out again, not taken from the file.
 import type { Library } from "../../core/collection.ts";
 import { NO_GRANTS } from "../../core/grants.ts";
 import { packText } from "../../core/packed-text.ts";
