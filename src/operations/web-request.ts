@@ -18,6 +18,15 @@ export function webUrlOf(input: string): string {
   return url.href;
 }
 
+/** One of the pages that a job is to read. Other callers see it there, so like a source it may hold no secret. */
+export async function storableUrlOf(input: string): Promise<string> {
+  const url = webUrlOf(input);
+  const { origin, search } = new URL(url);
+  // The path is left out, or a forge's page would be held to the rules for a repository.
+  (await import("../sources/locate.ts")).locateSource(`${origin}/${search}`, ".");
+  return url;
+}
+
 /** For reading that is no job, and ends when the caller stops waiting. */
 export async function requestFor(call: Call, source: SourceSpec): Promise<SourceRequest> {
   const signal = call.signal ?? new AbortController().signal;

@@ -44,6 +44,25 @@ test("scrape_urls gives each page its true status, in the order asked", async ()
   expect(text).toContain(markerOf(0));
 });
 
+test("no tool stores a URL that holds a secret", async () => {
+  const [agent, site] = [await dogear().mcp(), await serveSite(manual(1))];
+  const { id: project_id } = await agent.data("create_project", { seed: site.origin });
+  for (const url of [`${site.origin}/a?api_key=hunter2`, site.origin.replace("//", "//me:hunter2@")]) {
+    const calls = {
+      scrape_urls: { urls: [site.origin, url] },
+      crawl_site: { url },
+      scrape_docs: { url, library: "a" },
+      create_project: { seed: url, name: "b" },
+      start_run: { project_id, urls: [url] },
+    };
+    for (const [tool, args] of Object.entries(calls)) {
+      const { data, text } = await agent.call(tool, args);
+      expect([tool, data.code, text.includes("hunter2")]).toEqual([tool, "validation", false]);
+    }
+  }
+  expect(await agent.data("list_jobs")).toEqual({ jobs: [] });
+});
+
 test("scrape_urls gives the formats that are asked for", async () => {
   const [agent, site] = [
     await dogear().mcp(),

@@ -6,7 +6,7 @@ import { defineOperation } from "../operation.ts";
 import { lookUpPage, snapshotOf } from "../page-lookup.ts";
 import { awaitResult, jobResult, summaryOf } from "../sites/job-result.ts";
 import { startJob } from "../start-job.ts";
-import { webUrlOf } from "../web-request.ts";
+import { storableUrlOf } from "../web-request.ts";
 import { findProject } from "./project-info.ts";
 
 export const startRun = defineOperation({
@@ -26,7 +26,7 @@ export const startRun = defineOperation({
   async run({ project_id, urls: typed, wait }, call) {
     const project = await findProject(call.app.db, project_id);
     const storedSpelling = async (url: string): Promise<string> =>
-      (await lookUpPage(call.app.db, snapshotOf(project), url))?.page.url ?? webUrlOf(url);
+      (await lookUpPage(call.app.db, snapshotOf(project), url))?.page.url ?? storableUrlOf(url);
     const plan = { sources: project.sources, urls: typed && (await Promise.all(typed.map(storedSpelling))) };
 
     const job = await startJob(

@@ -8,7 +8,7 @@ import { address, label } from "../fields.ts";
 import { grantsFor } from "../grants-for.ts";
 import { defineOperation } from "../operation.ts";
 import { startJob } from "../start-job.ts";
-import { webUrlOf } from "../web-request.ts";
+import { storableUrlOf } from "../web-request.ts";
 import { commaList } from "../wording.ts";
 import { awaitResult, jobResult } from "./job-result.ts";
 
@@ -36,7 +36,7 @@ export const scrapeUrls = defineOperation({
   }),
   output: jobResult,
   async run(given, call) {
-    const urls = [...new Set(given.urls.map(webUrlOf))];
+    const urls = [...new Set(await Promise.all(given.urls.map(storableUrlOf)))];
     const source = { url: urls[0] ?? "", config: mergeConfigs(given.config) };
     await checkConfig(source.config);
     // An address that is not allowed is one page's outcome, not the whole batch's.
