@@ -28,8 +28,9 @@ const JOB_TEMPLATES = [
   { uriTemplate: "docs://jobs/{jobId}", name: "job", description: "One job", mimeType },
 ];
 
-/** Each item of a resource, with its own URI. */
-async function itemsOf(uri: string, call: Call): Promise<[string, object][] | undefined> {
+type Item = [uri: string, data: object];
+
+async function itemsOf(uri: string, call: Call): Promise<Item[] | undefined> {
   const { protocol, host, pathname = "", searchParams } = URL.parse(uri) ?? {};
   const [first, second, ...more] = pathname
     .split("/")
@@ -49,8 +50,12 @@ async function itemsOf(uri: string, call: Call): Promise<[string, object][] | un
   }
   if (host !== "libraries") return undefined;
   const uriOf = (name: string): string => `docs://libraries/${encodeURIComponent(name)}/versions`;
-  if (!first)
-    return (await perform(listLibraries, {}, call)).data.libraries.map((library) => [uriOf(library.name), library]);
+  if (!first) {
+    const { libraries, cursor } = (await perform(listLibraries, { cursor: searchParams?.get("cursor") }, call)).data;
+    const items = libraries.map((library): Item => [uriOf(library.name), library]);
+    const next = `docs://libraries?cursor=${cursor}`;
+    return cursor ? [...items, [next, { cursor, note: `The list is cut here. Read ${next} for the rest.` }]] : items;
+  }
   if (second !== "versions") return undefined;
   const { name, versions } = await libraryInfoOf(call.app.db, groupByName(await versionsOf(call.app.db, first)).flat());
   return versions.map((version) => [uriOf(name), version]);

@@ -1,6 +1,8 @@
 import { Client as FirstClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as FirstTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
+import { createCollection } from "../../src/store/collections.ts";
+import { openStore } from "../../src/store/store.ts";
 import { dogear } from "../support/dogear.ts";
 import { manual, markerOf, serveSite } from "../support/site.ts";
 
@@ -108,6 +110,22 @@ test("resources give jobs and libraries as JSON", async () => {
   expect(await read("docs://libraries")).toMatchObject([{ name: "@scope/kit" }]);
   expect(await read("docs://libraries/%40scope%2Fkit/versions")).toMatchObject([{ version: "2", uniqueUrlCount: 2 }]);
   await expect(read(`docs://jobs/${NO_SUCH_ID}`)).rejects.toThrow("not found");
+});
+
+test("the resource of libraries marks its cut, and names the rest", async () => {
+  const product = dogear();
+  const store = await openStore({ storePath: product.storePath });
+  await store.db.transaction().execute(async (tx) => {
+    for (let n = 0; n < 600; n++)
+      await createCollection(tx, { name: `${n}`.padEnd(100, "x"), version: "", sources: [] });
+  });
+  await store.close();
+  const agent = await product.mcp();
+  const { contents } = await agent.client.readResource({ uri: "docs://libraries" });
+  const { uri, text } = contents.at(-1);
+  expect(JSON.parse(text).note).toContain(`Read ${uri} for the rest`);
+  const all = [...contents.slice(0, -1), ...(await agent.client.readResource({ uri })).contents];
+  expect([all.length, new Set(all.map((item) => JSON.parse(item.text).name)).size]).toEqual([600, 600]);
 });
 
 test("a tool that waits sends rising progress", async () => {
