@@ -7,9 +7,12 @@ import type { Gate } from "./access/gate.ts";
 import type { HttpEnv } from "./context.ts";
 
 export function signInRoutes({ db, settings }: App, gate: Gate): Hono<HttpEnv> {
+  const hasIssuer = settings.authIssuerUrl !== undefined;
   return new Hono<HttpEnv>()
     .get("/sign-in", async (context) =>
-      (await gate.identify(context, undefined)) ? context.redirect("/", 303) : signInPage({ hasFailed: false }),
+      (await gate.identify(context, undefined))
+        ? context.redirect("/", 303)
+        : signInPage({ hasFailed: false, hasIssuer }),
     )
     .post("/sign-in", async (context) => {
       const { req } = context;
@@ -18,7 +21,7 @@ export function signInRoutes({ db, settings }: App, gate: Gate): Hono<HttpEnv> {
       const visitor = await gate.identify(context, token);
       const isHttps = (req.header("origin") ?? settings.publicOrigin ?? "").startsWith("https:");
       const isIn = visitor && (!visitor.needsToken || (await rememberToken(db, context, token, isHttps)));
-      return isIn ? context.redirect("/", 303) : signInPage({ hasFailed: true });
+      return isIn ? context.redirect("/", 303) : signInPage({ hasFailed: true, hasIssuer });
     })
     .post("/sign-out", (context) => {
       forgetToken(context);

@@ -18,11 +18,13 @@ button { margin-top: .75rem; border: 0; background: var(--ink); color: var(--she
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 p { margin: 1.25rem 0 0; color: var(--soft); }
 [role="alert"] { margin-top: .5rem; color: var(--bad); }
-code { color: var(--ink); font: .9em ui-monospace, Menlo, Consolas, monospace; white-space: nowrap; }
+code { display: block; margin-top: .4rem; color: var(--ink); font: .9em ui-monospace, Menlo, Consolas, monospace; }
 `;
 
-export function signInPage({ hasFailed }: { hasFailed: boolean }): Response {
+export function signInPage({ hasFailed, hasIssuer }: { hasFailed: boolean; hasIssuer: boolean }): Response {
   const failure = `<p role="alert">That token is not valid here. It may be mistyped, revoked, or not one of Dogear's own.</p>`;
+  const oauth =
+    "<p>Your OAuth login works in MCP and REST clients. This page takes only one of Dogear's own tokens.</p>";
   const html = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -38,7 +40,8 @@ export function signInPage({ hasFailed }: { hasFailed: boolean }): Response {
 ${hasFailed ? failure : ""}
 <button>Sign in</button>
 </form>
-<p>To get a token, run <code>dogear token create</code> on the server, or ask whoever looks after it.</p>
+${hasIssuer ? oauth : ""}
+<p>To get a token, ask whoever looks after the server, or run there: <code>dogear token create &lt;name&gt; --scope write</code></p>
 </main>
 </html>`;
   const styleHash = createHash("sha256").update(STYLE).digest("base64");

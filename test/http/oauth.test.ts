@@ -107,6 +107,13 @@ test("an issuer's token is not put in a cookie", async () => {
   expect([status, headers["set-cookie"]]).toEqual([401, undefined]);
 });
 
+test("the sign-in page tells the issuer's users how to get in", async () => {
+  const { server } = await serveBoth();
+  const page = await (await fetch(`${server.origin}/sign-in`)).text();
+  expect(page).toContain("dogear token create &lt;name&gt; --scope write");
+  expect(page).toContain("OAuth");
+});
+
 test("an issuer that is down is no fault of the token's, and is asked again", async () => {
   const { issuer, sessionOf } = await serveBoth();
   const token = await issuer.sign();
