@@ -121,12 +121,18 @@ test("wrong tokens are limited, and lock out nobody who has a good one", async (
 test.each([
   // An address kept for documentation, which could not be bound even if the check failed.
   [["--host", "192.0.2.1"], "dogear token create <name> --scope write"],
+  [["--public-origin", "https://docs.example"], "dogear token create <name> --scope write"],
   [["--auth-issuer-url", "https://issuer.invalid"], "--auth-audience or --public-origin"],
   [["--auth-issuer-url", "http://issuer.invalid", "--auth-audience", "a"], "must be https"],
   [["--auth-audience", "a"], "needs --auth-issuer-url"],
 ])("%j is refused with its fix", async (flags, fix) => {
   const refusal = await dogear().run(["server", "--protocol", "http", "--port", "0", ...flags]);
   expect(refusal).toMatchObject({ code: 2, stderr: expect.stringContaining(fix) });
+});
+
+test("a public origin on loopback needs no token", async () => {
+  const server = await dogear().serve(["--public-origin", "http://localhost:8080"]);
+  expect((await rest(server, "list_libraries")).status).toBe(200);
 });
 
 test("a port in use is named", async () => {

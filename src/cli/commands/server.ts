@@ -14,11 +14,10 @@ async function serveStdio(app: App): Promise<void> {
 }
 
 async function welcomeTo({ db, settings }: App, origin: string): Promise<string> {
-  const { publicOrigin, authIssuerUrl } = settings;
+  const { publicOrigin } = settings;
   const hasTokens = await wasTokenEverMade(db);
   const endpoint = `${publicOrigin ?? origin}/mcp`;
-  const warning = '\nAnyone who reaches it may use it, until you run "dogear token create <name> --scope write".';
-  const shared = publicOrigin ? `\nOthers reach it at ${publicOrigin}${hasTokens || authIssuerUrl ? "" : warning}` : "";
+  const shared = publicOrigin ? `\nOthers reach it at ${publicOrigin}` : "";
   const [, script = ""] = process.argv;
   const program = basename(script) === "dogear" ? "dogear" : `node "${script}"`;
   return `Dogear is at ${origin}${shared}

@@ -18,10 +18,13 @@ function faultOfOAuth({ authIssuerUrl, authAudience, publicOrigin }: Settings): 
 export async function checkExposure(settings: Settings, db: Db): Promise<void> {
   const fault = faultOfOAuth(settings);
   if (fault) throw new DogearError("validation", fault);
-  if (isLoopback(settings.host) || settings.authIssuerUrl || (await listTokens(db)).length > 0) return;
+  const { host, publicOrigin, authIssuerUrl } = settings;
+  // A proxy on this machine brings strangers to loopback.
+  const exposed = [host, publicOrigin && new URL(publicOrigin).hostname].find((name) => name && !isLoopback(name));
+  if (!exposed || authIssuerUrl || (await listTokens(db)).length > 0) return;
   throw new DogearError(
     "validation",
-    `Others can reach ${settings.host}, so Dogear listens there only with tokens or --auth-issuer-url. ` +
+    `Others can reach ${exposed}, so Dogear serves there only with tokens or --auth-issuer-url. ` +
       "Make a token on the same store, then start again:\n  dogear token create <name> --scope write",
   );
 }
