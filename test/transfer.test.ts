@@ -272,6 +272,13 @@ describe("an import", () => {
   });
 });
 
+test("a file given as the library, and an unpacked export, are refused with their fixes", async () => {
+  const program = dogear();
+  const unpacked = fileOf(linesIn(fileOf(packed(formatOne()))).join("\n"));
+  expect((await program.run(["export", "backup.dogear"])).stderr).toContain("use -f backup.dogear");
+  expect((await program.run(["import", unpacked])).stderr).toContain("Compress it again with gzip");
+});
+
 describePostgres("with PostgreSQL", () => {
   test("a store goes there and back unchanged", async () => {
     const [from, cluster, back] = [dogear(), dogear({ DOGEAR_DATABASE_URL: await newDatabase() }), dogear()];

@@ -32,6 +32,8 @@ async function chosenLibraries(db: Db, { library, version }: ExportRequest): Pro
     if (all.length === 0) throw new DogearError("not_found", "The store has no library to export.");
     return all;
   }
+  if (/\.(?:dogear|gz)$/i.test(library) && (await listLibraries(db, library)).length === 0)
+    throw new DogearError("validation", `${library} is not a library. To name the file to write, use -f ${library}.`);
   const versions = await versionsOf(db, library.trim());
   if (version === undefined) return versions;
   const exact = exactVersion(versions, version.trim());

@@ -54,5 +54,8 @@ export async function withRereadable<T>(
 
 export async function isExportFile(path: string): Promise<boolean> {
   const file = await open(path);
-  return isGzip((await file.read(Buffer.alloc(2)).finally(() => file.close())).buffer);
+  const { buffer: start } = await file.read(Buffer.alloc(64)).finally(() => file.close());
+  if (start.includes('{"type":"dogear-export"'))
+    throw new DogearError("validation", "This export has been unpacked. Compress it again with gzip, and import that.");
+  return isGzip(start);
 }
