@@ -45,7 +45,9 @@ async function sync(session: Session, names: string[]): Promise<void> {
   const rows: SyncRow[] = [
     ...(await indexAll(session, toIndex)),
     ...present.map(({ name, version, pages }) => ({ name, version, pages, status: "present" as const })),
-    ...skipped.map(({ name, reason }) => ({ name, reason, status: "skipped" as const })),
+    ...skipped.map(
+      ({ name, reason, isUnreadable }): SyncRow => ({ name, reason, status: isUnreadable ? "failed" : "skipped" }),
+    ),
   ];
   const cells = rows.map(({ name, version = "", status, pages, reason = "" }) => [
     name,

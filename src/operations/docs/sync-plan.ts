@@ -18,12 +18,16 @@ export async function planSync({ app, caller }: Call, names: string[]): Promise<
   const unknown = names.filter(
     (name) => ![...dependencies, ...skipped].some((each) => keyOf(each.name) === keyOf(name)),
   );
-  if (unknown.length > 0)
+  if (unknown.length > 0 && !skipped.some(({ isUnreadable }) => isUnreadable))
     throw new DogearError("not_found", `${unknown.join(", ")} is not a direct dependency of this project.`);
   const isWanted = ({ name }: { name: string }): boolean =>
     names.length === 0 || names.map(keyOf).includes(keyOf(name));
 
-  const plan: SyncPlan = { toIndex: [], present: [], skipped: skipped.filter(isWanted) };
+  const plan: SyncPlan = {
+    toIndex: [],
+    present: [],
+    skipped: skipped.filter((each) => each.isUnreadable || isWanted(each)),
+  };
   for (const dependency of dependencies.filter(isWanted)) {
     const library = await getLibrary(app.db, dependency.name, dependency.version);
     if (library?.indexedAt) plan.present.push({ ...dependency, pages: library.pageCount });

@@ -58,7 +58,9 @@ async function readProject(folder: string, files: ProjectFiles): Promise<Project
     if (!manifest) continue;
     isProject = true;
     const read = await load();
-    const found = await read(folder, files).catch((error) => [{ name: manifest, ecosystem, reason: messageOf(error) }]);
+    const found = await read(folder, files).catch((error) => [
+      { name: manifest, ecosystem, reason: messageOf(error), isUnreadable: true as const },
+    ]);
     for (const item of found) {
       if ("url" in item) project.dependencies.push(item);
       else project.skipped.push(item);

@@ -12,6 +12,8 @@ export interface SkippedDependency {
   name: string;
   ecosystem: Ecosystem;
   reason: string;
+  /** It is a manifest that cannot be read, so its dependencies are unknown. */
+  isUnreadable?: true;
 }
 
 /** What to index for a name, or why there is nothing. */
