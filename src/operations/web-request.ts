@@ -21,9 +21,7 @@ export function webUrlOf(input: string): string {
 /** One of the pages that a job is to read. Other callers see it there, so like a source it may hold no secret. */
 export async function storableUrlOf(input: string): Promise<string> {
   const url = webUrlOf(input);
-  const { origin, search } = new URL(url);
-  // The path is left out, or a forge's page would be held to the rules for a repository.
-  (await import("../sources/locate.ts")).locateSource(`${origin}/${search}`, ".");
+  (await import("../sources/locate.ts")).refuseSecret(new URL(url));
   return url;
 }
 

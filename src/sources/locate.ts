@@ -62,7 +62,7 @@ function absoluteUrlOf(text: string, workingFolder: string): string {
   return !isHost && /^[a-z][a-z\d+.-]*:/i.test(text) ? text : asPath(text);
 }
 
-function refuseSecret(url: URL): void {
+export function refuseSecret(url: URL): void {
   // An ssh user is no secret. Over HTTP a lone user name is how tokens are usually written.
   const hasLogin = url.password || (url.username && !url.protocol.endsWith("ssh:"));
   if (!hasLogin && !SECRET_PARAMETER.test(url.search)) return;

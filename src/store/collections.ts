@@ -66,6 +66,11 @@ export async function getLibrary(db: Db, name: string, version: string): Promise
   return (await listLibraries(db, name)).find((library) => keyOf(library.version) === keyOf(version));
 }
 
+/** A new version's name is spelt as the library's other versions are. */
+export async function spellingOf(tx: Db, name: string): Promise<string> {
+  return (await listLibraries(tx, name))[0]?.name ?? name;
+}
+
 /** Gives undefined if the name and version are taken. */
 export async function createCollection(
   db: Db,

@@ -61,6 +61,7 @@ test("wrong usage exits with 2, a failure with 1, and neither prints data", asyn
     [["search", "*", "x", "-e"], 2, "--exact-match needs"],
     [["search", 'scrape_docs({"url":x"})', "x"], 1, "is not indexed"],
     [["scrape", "kit", "./absent"], 1, "absent"],
+    [["fetch-url", scratch({ "a.md": "# A" })], 2, "is a folder or an archive"],
   ];
   for (const [args, code, message] of outcomes)
     expect(await run(args), args.join(" ")).toEqual({ code, stdout: "", stderr: expect.stringContaining(message) });
@@ -165,4 +166,12 @@ test("projects are made, changed, run and deleted by name", async () => {
 test("a config file may have bare CR line ends and no-break spaces", async () => {
   const config = join(scratch({ "c.yaml": "maxJobs:\u00a03\rport: 81\r" }), "c.yaml");
   expect((await dogear().run(["config", "--config", config])).stdout).toMatch(/"value": 3,.*"value": 81,/s);
+});
+
+test.each([[["sync"]], [["sync", "zod"]]])("%j fails on a manifest that cannot be read", async (args) => {
+  const { code, stdout } = await dogear().run(args, { cwd: scratch({ "package.json": "{ broken" }) });
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout)).toEqual([
+    { name: "package.json", status: "failed", reason: expect.stringContaining("cannot be read") },
+  ]);
 });

@@ -27,6 +27,12 @@ async function readOnce(call: Call, spec: SourceSpec): Promise<ConvertedDocument
     : await (await import("../../sources/web/page-reader.ts")).openPageReader(request, call.app);
   const reading = await source.read(spec.url).finally(() => source.close());
   if (reading.status === "ok") return reading.document;
+  // A path that is not there has failed already.
+  if (reading.status === "missing" && spec.url.startsWith("file:"))
+    throw new DogearError(
+      "validation",
+      `${spec.url} is a folder or an archive, not one page. Index it with scrape_docs.`,
+    );
   const reason = "reason" in reading ? `: ${reading.reason}` : ".";
   throw new DogearError("fetch_failed", `${spec.url} could not be read (${reading.status})${reason}`);
 }

@@ -3,7 +3,7 @@ import { labelOf } from "../../core/collection.ts";
 import { DogearError } from "../../core/errors.ts";
 import type { Grants } from "../../core/grants.ts";
 import { sectionCountOf } from "../../core/packed-text.ts";
-import { getLibrary, listLibraries, updateCollection } from "../collections.ts";
+import { getLibrary, spellingOf, updateCollection } from "../collections.ts";
 import { cancelAtOnce } from "../job-transitions.ts";
 import { activeJobOf } from "../jobs.ts";
 import { type Db, ROWS_PER_STATEMENT } from "../tables.ts";
@@ -100,7 +100,7 @@ export class LibraryWriter {
     this.#replaced = await this.db.transaction().execute(async (tx) => {
       await holdDraft(tx, this.draft);
       const replaced = await this.#makeRoom(tx);
-      const name = (await listLibraries(tx, library.name))[0]?.name ?? library.name;
+      const name = await spellingOf(tx, library.name);
       const extraction = library.extractions.join() || null;
       const settings = { sources, schedule, nextRunAt, grants, extraction };
       await updateCollection(tx, id, { name, version, ...settings, indexedAt, archivedAt });
