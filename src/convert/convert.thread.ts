@@ -5,6 +5,10 @@ import { convert, packDocument } from "./convert.ts";
 import type { Reply } from "./converter-thread.ts";
 import type { ConvertInput } from "./input.ts";
 
+/** V8 frees memory between turns of the event loop, and a backlog of inputs would leave it none. */
+const BYTES_A_TURN = 250_000;
+let bytesThisTurn = 0;
+
 async function answer(input: ConvertInput): Promise<void> {
   try {
     const document = packDocument(await convert(input));
@@ -12,7 +16,9 @@ async function answer(input: ConvertInput): Promise<void> {
   } catch (error) {
     parentPort?.postMessage({ failure: failureOf(error) } satisfies Reply);
   }
-  // V8 frees memory between turns of the event loop, and a backlog of inputs would leave it none.
+  bytesThisTurn += input.bytes.length;
+  if (bytesThisTurn < BYTES_A_TURN) return;
+  bytesThisTurn = 0;
   await nextTurn();
 }
 

@@ -32,6 +32,9 @@ export interface ThreadOwner {
 const YOUNG_HEAP_MB = 48;
 /** How often a long conversion is checked for having been aborted. Short ones are cheaper to finish than to stop. */
 const CHECK_MS = 500;
+/** While the thread has more to do, its results are handed out together, for the reason given in core/in-step.ts. */
+const GATHER_MS = 20;
+const MOST_GATHERED = 32;
 
 export const HEAP_MB = 512;
 
@@ -59,6 +62,8 @@ export class ConverterThread {
   readonly tasks: Task[] = [];
   private readonly worker: Worker;
   private timer: NodeJS.Timeout | undefined;
+  private readonly converted: (() => void)[] = [];
+  private gathering: NodeJS.Timeout | undefined;
   private hasEnded = false;
 
   constructor(
@@ -87,6 +92,7 @@ export class ConverterThread {
   async end(error?: unknown): Promise<void> {
     if (this.hasEnded) return;
     this.hasEnded = true;
+    this.handOut();
     clearTimeout(this.timer);
     this.tasks.shift()?.reject(error);
     this.owner.onEnd(this, this.tasks.splice(0));
@@ -96,10 +102,18 @@ export class ConverterThread {
   private receive(reply: Reply): void {
     if (this.hasEnded) return;
     const task = this.tasks.shift();
-    if ("document" in reply) task?.resolve(reply.document);
+    if ("document" in reply) this.converted.push(() => task?.resolve(reply.document));
     else task?.reject(new DogearError(reply.failure.code, reply.failure.error, reply.failure.detail));
     this.watch();
     this.owner.onReady();
+    if (this.tasks.length === 0 || this.converted.length >= MOST_GATHERED) this.handOut();
+    else this.gathering ??= setTimeout(() => this.handOut(), GATHER_MS);
+  }
+
+  private handOut(): void {
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
+    for (const resolve of this.converted.splice(0)) resolve();
   }
 
   /** While there is work, the timer is also what keeps the process alive. */
