@@ -37,6 +37,7 @@ const GATHER_MS = 20;
 const MOST_GATHERED = 32;
 
 export const HEAP_MB = 512;
+export const LARGE_BYTES = 1_000_000;
 
 function startWorker(heapMb: number): Worker {
   // With `stdout` set, what a library prints stays in the thread, since the process's own may carry JSON-RPC.
@@ -106,7 +107,8 @@ export class ConverterThread {
     else task?.reject(new DogearError(reply.failure.code, reply.failure.error, reply.failure.detail));
     this.watch();
     this.owner.onReady();
-    if (this.tasks.length === 0 || this.converted.length >= MOST_GATHERED) this.handOut();
+    const isBatchInItself = (task?.input.bytes.length ?? 0) > LARGE_BYTES;
+    if (isBatchInItself || this.tasks.length === 0 || this.converted.length >= MOST_GATHERED) this.handOut();
     else this.gathering ??= setTimeout(() => this.handOut(), GATHER_MS);
   }
 

@@ -2,7 +2,14 @@ import { availableParallelism } from "node:os";
 import type { ConvertedDocument } from "../core/document.ts";
 import { DogearError } from "../core/errors.ts";
 import { onAbort } from "../net/abort.ts";
-import { ConverterThread, HEAP_MB, type Task, type ThreadLimits, type ThreadOwner } from "./converter-thread.ts";
+import {
+  ConverterThread,
+  HEAP_MB,
+  LARGE_BYTES,
+  type Task,
+  type ThreadLimits,
+  type ThreadOwner,
+} from "./converter-thread.ts";
 import type { ConvertInput } from "./input.ts";
 
 export interface Converter {
@@ -23,8 +30,6 @@ const MAX_THREADS = 3;
 const TASKS_PER_THREAD = 32;
 /** Each input that is sent ahead is a copy. */
 const BYTES_PER_THREAD = 500_000;
-/** Such an input goes first, so that it is stored and indexed while the small ones are converted, and not after. */
-const LARGE_BYTES = 1_000_000;
 /** Another thread is worth its start only once this many inputs wait in each. */
 const BACKLOG_FOR_NEW_THREAD = 2;
 
@@ -81,6 +86,7 @@ export function createConverter(overrides: Partial<ConverterLimits> = {}): Conve
       return new Promise((resolve, reject) => {
         signal?.throwIfAborted();
         const task = createTask(input, resolve, reject, signal);
+        // A large one goes first, so that it is stored and indexed while the small ones are converted, and not after.
         if (input.bytes.length > LARGE_BYTES) waiting.unshift(task);
         else waiting.push(task);
         dispatch();

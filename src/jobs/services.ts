@@ -25,8 +25,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     converter,
     indexer,
     async close() {
-      await Promise.all([network.close(), converter.close(), indexer.close()]);
-      await store.close();
+      await Promise.all([network.close(), converter.close(), indexer.close().then(() => store.close())]);
     },
   };
 }
