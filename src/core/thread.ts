@@ -8,10 +8,10 @@ export function startThread(name: string, options?: WorkerOptions): Worker {
 }
 
 /** Lowers the calling thread's priority, and that of what it starts. Only on Linux does a thread have its own. */
-export function giveWayToOtherThreads(): void {
+export function giveWayToOtherThreads(steps: number): void {
   if (process.platform !== "linux") return;
   try {
-    setPriority(Math.min(getPriority() + 4, 19));
+    setPriority(Math.min(getPriority() + steps, 19));
   } catch {
     // Some sandboxes forbid it, and nothing depends on it.
   }

@@ -7,8 +7,8 @@ import { createSearch } from "../search/search.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { IndexerCalls, IndexerEvents } from "./indexer.ts";
 
-// It can catch up whenever a core is free, while all else waits on the fetching and converting threads.
-giveWayToOtherThreads();
+// All else waits on the fetching and converting threads. Any lower, and it would be left to finish alone.
+giveWayToOtherThreads(1);
 const settings: Settings = workerData;
 const running = new Map<number, { done: Promise<void>; controller: AbortController }>();
 let hasModel = false;

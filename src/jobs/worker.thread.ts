@@ -5,7 +5,7 @@ import { openServices } from "./services.ts";
 import { startStandingWorker } from "./standing-worker.ts";
 
 // The server's answers come first.
-giveWayToOtherThreads();
+giveWayToOtherThreads(4);
 
 void openServices(workerData).then(async (services) => {
   const worker = await startStandingWorker(services);
