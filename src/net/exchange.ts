@@ -1,4 +1,4 @@
-import { Agent, type IncomingHttpHeaders, request } from "node:http";
+import { Agent, type AgentOptions, type IncomingHttpHeaders, request } from "node:http";
 import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import type { Grants } from "../core/grants.ts";
@@ -48,8 +48,8 @@ export function openLine(target: URL, grants: Grants, timeoutMs: number): Line {
     openConnection(target, grants, timeoutMs).then((socket) => done(null, socket), done);
   };
   // The agent closes a socket that times out while it is idle, and leaves a busy one alone.
-  // All of its sockets lead to one place, so it need not work out a name for each request's.
-  const agent = Object.assign(new Agent({ keepAlive: true, timeout: IDLE_MS }), {
+  // All of its sockets lead to one place, so it need not work out a name for each request's, or for its server.
+  const agent = Object.assign(new Agent({ keepAlive: true, timeout: IDLE_MS, servername: "" } as AgentOptions), {
     createConnection,
     getName: () => "",
   });

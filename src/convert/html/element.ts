@@ -67,7 +67,8 @@ const UNEVEN_SPACE = /[^\S ]| {2}|\u200b/;
 const SPACE_RUN = /[^\S ]\s*| \s+/g;
 
 export function collapseSpace(text: string): string {
-  return UNEVEN_SPACE.test(text) ? text.replaceAll("\u200b", "").replace(SPACE_RUN, " ") : text;
+  if (!UNEVEN_SPACE.test(text)) return text;
+  return (text.includes("\u200b") ? text.replaceAll("\u200b", "") : text).replace(SPACE_RUN, " ");
 }
 
 /** Its text on one line. */

@@ -2,6 +2,7 @@ import { collapseSpace } from "./element.ts";
 import { escapeInline, escapeLineStart } from "./escape.ts";
 
 const SPACE = 32;
+const LINE_FEED = 10;
 /** Deeper lists and quotes are indented no further, so the output stays in proportion to the input. */
 const MAX_INDENT = 40;
 const NEEDS_CARE = /[^\S ]| {2}|[\u200b\\`*<\]]/;
@@ -37,7 +38,7 @@ export class MarkdownWriter {
   /** Returns whether it held more than space. */
   text(raw: string): boolean {
     if (raw === "") return false;
-    if (raw === "\n" || raw === " ") {
+    if (raw === "\n" || raw === " " || (raw.charCodeAt(0) === LINE_FEED && raw.trimStart() === "")) {
       this.owesSpace = true;
       return false;
     }
