@@ -1,4 +1,4 @@
-// The figures of docs/deploy.md. Needs PostgreSQL's programs, and a build.
+// The figures of "On PostgreSQL" in docs/performance.md. Needs PostgreSQL's programs, and a build.
 //   npx tsx bench/scale.ts workers
 //   npx tsx bench/scale.ts sizes <a folder of HTML pages>
 //   npx tsx bench/scale.ts frontier
