@@ -7,19 +7,16 @@ export interface Repeating {
   close(): Promise<void>;
 }
 
-/** Runs `round` now and then every `intervalMs`, never twice at once. A fault is logged, once while it lasts. */
-export function repeat(name: string, intervalMs: number, log: Log, round: () => Promise<void>): Repeating {
+/** Runs `round` now and whenever it is woken, never twice at once. It must not reject. */
+export function repeatOnWake(round: () => Promise<unknown>): Repeating {
   let running: Promise<void> | undefined;
   let isWanted = false;
   let isClosed = false;
-  let lastFault: string | undefined;
 
   async function runWhileWanted(): Promise<void> {
     while (isWanted && !isClosed) {
       isWanted = false;
-      const fault = await round().then(() => undefined, messageOf);
-      if (fault && fault !== lastFault) log.error(`${name} failed`, { cause: fault });
-      lastFault = fault;
+      await round();
     }
     running = undefined;
   }
@@ -29,14 +26,30 @@ export function repeat(name: string, intervalMs: number, log: Log, round: () => 
     if (!isClosed) running ??= runWhileWanted();
   }
 
-  const timer = setInterval(wake, intervalMs);
   wake();
   return {
     wake,
     async close() {
       isClosed = true;
-      clearInterval(timer);
       await running;
+    },
+  };
+}
+
+/** The same, and woken every `intervalMs`. A fault is logged, once while it lasts. */
+export function repeat(name: string, intervalMs: number, log: Log, round: () => Promise<void>): Repeating {
+  let lastFault: string | undefined;
+  const { wake, close } = repeatOnWake(async () => {
+    const fault = await round().then(() => undefined, messageOf);
+    if (fault && fault !== lastFault) log.error(`${name} failed`, { cause: fault });
+    lastFault = fault;
+  });
+  const timer = setInterval(wake, intervalMs);
+  return {
+    wake,
+    close() {
+      clearInterval(timer);
+      return close();
     },
   };
 }

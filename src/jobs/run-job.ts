@@ -48,7 +48,7 @@ export async function runJob(services: Services, lease: Lease, handOver: AbortSi
   services.log.debug("Job started", { job: lease.job.id, kind: lease.job.kind, library: lease.job.library });
   const follower = lease.job.kind === "run" ? followWithIndex(services.indexer, lease.job.collectionId) : undefined;
   try {
-    await work(await beginAttempt(services, lease, brakes, () => follower?.pagesStored()), lease, brakes);
+    await work(await beginAttempt(services, lease, brakes, () => follower?.wake()), lease, brakes);
   } catch (error) {
     if (error instanceof LeaseLostError) return;
     if (isOutage(error)) throw error;
@@ -60,7 +60,8 @@ export async function runJob(services: Services, lease: Lease, handOver: AbortSi
       : forfeit(db, lease, messageOf(error));
     await ending;
   } finally {
-    follower?.stop();
+    // No step may begin after this, but a cancel need not wait for the one under way.
+    void follower?.close();
     handOver.removeEventListener("abort", brakes.atOnce);
     services.log.debug("Job let go", { job: lease.job.id });
   }
