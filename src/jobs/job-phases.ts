@@ -48,7 +48,7 @@ export async function prepareSearch({ job, ledger, stop, services }: Attempt): P
   ledger.report({ phase: "indexing" });
   await Promise.all([
     indexer.settle(job.collectionId, stop).catch(tolerate("The search index is left for the first search to build")),
-    store.tidy(),
+    store.checkpoint(),
   ]);
   if (settings.embeddingModel === "none" || stop.aborted) return;
 

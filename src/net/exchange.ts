@@ -120,6 +120,7 @@ export function exchange(
     sent.on("error", fail).on("response", (answer) => {
       const { statusCode: status = 0, headers } = answer;
       const { maxBytes: limit = MAX_BYTES, mayCut, method } = message;
+      // A refresh gets a 304 for nearly every page, and that has no body to work out a limit for.
       const maxBytes = typeof limit === "number" ? limit : status === 304 ? MAX_BYTES : limit(headers);
       const chunks: Buffer[] = [];
       let size = 0;

@@ -14,7 +14,7 @@ export interface Store {
   feed: PageFeed;
   vectors: VectorStore;
   /** Does now, for a caller with time to spare, the work on disk that a later commit would wait for. */
-  tidy(): Promise<void>;
+  checkpoint(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -44,7 +44,7 @@ export async function openStore(settings: Pick<Settings, "storePath" | "database
     db,
     feed: createFeed(db),
     vectors: createVectorStore(db),
-    tidy: async () => (databaseUrl ? undefined : moveLogIntoFile(db)),
+    checkpoint: async () => (databaseUrl ? undefined : moveLogIntoFile(db)),
     close: () => db.destroy(),
   };
 }
