@@ -53,7 +53,7 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
   const { feed, vectors, model, embedQuery, searchIndex } = services;
   const typed = parseQuery(withoutLibraryName(request));
   const guesses = [...new Set(also)]
-    .map(parseQuery)
+    .map((guess) => parseQuery(guess))
     .filter(({ text, terms }) => terms.length > 0 && text !== typed.text);
   if (typed.terms.length === 0 && guesses.length === 0) return { pages: [], corrections: [] };
   const isWanted = path ? await compilePathFilter(path) : undefined;

@@ -56,7 +56,8 @@ export interface Query {
   length: number;
 }
 
-export function parseQuery(raw: string): Query {
+/** `ignored` are further words, as typed, to be treated as stop words. */
+export function parseQuery(raw: string, ignored?: ReadonlySet<string>): Query {
   const text = raw.normalize("NFC").trim();
   if (text.length > LONGEST_QUERY) {
     const advice = "Send the question, or the error's own line.";
@@ -72,6 +73,7 @@ export function parseQuery(raw: string): Query {
     .map(splitIntoWords)
     .filter(({ length }) => length > 1 && length <= LONGEST_NAME);
   const stem = createStemmer([...words, ...words.map(splitCamelCase), ...names.flat()]);
+  const isFiller = (word: string): boolean => isStopWord(word) || ignored?.has(word) === true;
 
   const typed = [...new Set(chunks.map((chunk) => chunk.replace(/(?<=.)\(\)$/, "")))];
   const literals = typed.filter((chunk) => LOOKS_LIKE_CODE.test(chunk));
@@ -81,9 +83,9 @@ export function parseQuery(raw: string): Query {
   return {
     text,
     words: words
-      .filter((word) => !isStopWord(word))
+      .filter((word) => !isFiller(word))
       .map((word) => ({ text: word, tokens: stem(word), subwords: stem(splitCamelCase(word)) })),
-    ...listTerms(words, names, stem),
+    ...listTerms(words, names, stem, isFiller),
     literals,
     punctuated: punctuated.slice(0, MOST_PUNCTUATED),
     // A query of one word is taken for a name, even if it does not look like code.
@@ -94,9 +96,9 @@ export function parseQuery(raw: string): Query {
 
 type Stemmer = (text: string) => string[];
 
-function listTerms(words: string[], names: string[][], stem: Stemmer): Pick<Query, "terms" | "stopWordPairs"> {
+function listTerms(words: string[], names: string[][], stem: Stemmer, isFiller: (word: string) => boolean): Pick<Query, "terms" | "stopWordPairs"> {
   // A query made only of stop words, such as "is", means those words.
-  const isIgnored = words.every(isStopWord) ? (): boolean => false : isStopWord;
+  const isIgnored = words.every(isFiller) ? (): boolean => false : isFiller;
   const terms = new Map<string, Term>();
   const stopWordPairs = new Set<string>();
   function add(role: Term["role"], tokens: string[]): void {

@@ -1,6 +1,6 @@
 // Searches one library, in these steps:
 //   1. Catch up with the store, so that the index has every page.
-//   2. Score the passages against the query and against each guess (keyword-scores.ts, exact-names.ts).
+//   2. Score the passages against the query and against each guess (common-words.ts, keyword-scores.ts, exact-names.ts).
 //   3. Stop if the library has nothing on the subject (relevance.ts).
 //   4. Add the closeness of vectors to the query's scores (vectors/blend.ts), and then the guesses' scores (fuse.ts).
 //   5. Order the pages, and read the passages that may be shown (rank.ts).
@@ -17,6 +17,7 @@ import { blend, measureSpread } from "../vectors/blend.ts";
 import { computeCosines, loadVectors } from "../vectors/cosines.ts";
 import { copyVectors } from "../vectors/embed-pages.ts";
 import { weighApiEntries } from "./api-entries.ts";
+import { ignoreCommonWords } from "./common-words.ts";
 import { rewardExactNames } from "./exact-names.ts";
 import { fuseScores } from "./fuse.ts";
 import { findTermFrequencies, scoreKeywords } from "./keyword-scores.ts";
@@ -41,7 +42,7 @@ export interface FoundPages {
 }
 
 export async function findPages(file: IndexFile, collectionId: string, lookup: Lookup): Promise<FoundPages> {
-  const { feed, vectors, query, model } = lookup;
+  const { feed, vectors, model } = lookup;
   // The stamp is read before catching up, so that the file has every page whose vectors the stamp covers.
   const stamp = model && (await vectors.readStamp(collectionId, model.id));
   const isCurrent = await catchUp(file, feed, collectionId, { mayLag: true });
@@ -57,6 +58,7 @@ export async function findPages(file: IndexFile, collectionId: string, lookup: L
   return file.read(() => {
     const table = loadPassageTable(file);
     const reader = { file, table };
+    const query = ignoreCommonWords(reader, lookup.query);
     const unknownWords = query.words
       .filter(({ tokens }) => findTermFrequencies(reader, tokens).passages.indexes.length === 0)
       .map(({ text }) => text);
@@ -66,6 +68,7 @@ export async function findPages(file: IndexFile, collectionId: string, lookup: L
     const spread = cosines && measureSpread(cosines);
     // Each is judged by itself, so that an invented guess cannot make the query seem irrelevant.
     const guesses = lookup.guesses
+      .map((guess) => ignoreCommonWords(reader, guess))
       .map((guess) => ({ guess, scores: scoreKeywords(reader, guess) }))
       .filter(({ scores }) => isRelevant(table, scores));
     const isOwnRelevant = own.queryWeight > 0 && isRelevant(table, own, spread?.closeness);
