@@ -96,7 +96,12 @@ export function parseQuery(raw: string, ignored?: ReadonlySet<string>): Query {
 
 type Stemmer = (text: string) => string[];
 
-function listTerms(words: string[], names: string[][], stem: Stemmer, isFiller: (word: string) => boolean): Pick<Query, "terms" | "stopWordPairs"> {
+function listTerms(
+  words: string[],
+  names: string[][],
+  stem: Stemmer,
+  isFiller: (word: string) => boolean,
+): Pick<Query, "terms" | "stopWordPairs"> {
   // A query made only of stop words, such as "is", means those words.
   const isIgnored = words.every(isFiller) ? (): boolean => false : isFiller;
   const terms = new Map<string, Term>();

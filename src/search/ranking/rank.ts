@@ -5,11 +5,12 @@
 import { findTableHead } from "../answer/table-head.ts";
 import type { StoredPassage } from "../index/index-file.ts";
 import type { PageKind } from "../index/page-kind.ts";
-import { apiFlags, linkShare, opensSection } from "../index/passage-facts.ts";
+import { apiFlags, opensSection } from "../index/passage-facts.ts";
 import type { IndexedPage } from "../index/passage-table.ts";
 import type { Query } from "../query/query.ts";
 import type { Scores } from "./keyword-scores.ts";
 import { findNamedPages } from "./named-pages.ts";
+import { ratePassages } from "./passage-ratings.ts";
 import type { IndexReader } from "./postings.ts";
 import { byScore, findBest, TopK } from "./top-k.ts";
 
@@ -26,8 +27,6 @@ const KEPT_PLACES = 2;
 
 // These choose between the passages of a page, and between those of different pages.
 const PASSAGES_PER_PAGE = 10;
-const CARRIED_SHARE = 0.4;
-const OPENING_WEIGHT = 1.05;
 /** The share of its page's bonus that each passage gets. */
 const PAGE_BONUS_SHARE = 0.5;
 
@@ -149,16 +148,10 @@ function readPassages(
 ): RankedPage {
   const { page, pageBonus, score, isNamed } = candidate;
   const opens = (n: number): boolean => n >= page.end || opensSection(table.shapes[n] ?? 0);
-  const ratings = new Float32Array(page.end - page.start);
-  let carried = 0;
-  for (let n = page.start; n < page.end; n++) {
-    const own = passageScores[n] ?? 0;
-    // An explanation runs on past the words that were asked for, so a part inherits from the part before it.
-    carried = opens(n) ? own : own + CARRIED_SHARE * Math.max(0, carried - own);
-    // A list of links seldom says anything itself.
-    ratings[n - page.start] =
-      carried * (opens(n) ? OPENING_WEIGHT : 1) * (1 - linkShare(table.shapes[n] ?? 0) ** 2 / 2);
-  }
+  const ratings = ratePassages(
+    passageScores.subarray(page.start, page.end),
+    table.shapes.subarray(page.start, page.end),
+  );
   const top = ratings[findBest(ratings, 1)[0] ?? 0] ?? 0;
   // The opening of a page that is named for the query says what the name stands for.
   if (isNamed) ratings[0] = top || 1;
