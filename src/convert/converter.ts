@@ -10,7 +10,7 @@ import type { PythonFile, ScriptFile } from "./api/declarations.ts";
 import { createPool, type Pool, type PoolLimits } from "./converter-pool.ts";
 import { detectFormat } from "./formats/detect-format.ts";
 import type { ConvertInput } from "./input.ts";
-import { HEAP_MB } from "./worker-host.ts";
+import { HEAP_MB, THREAD_HEAP_MB } from "./worker-host.ts";
 import { startProcessHost } from "./worker-process.ts";
 import { startThreadHost } from "./worker-thread.ts";
 
@@ -30,8 +30,8 @@ export interface Converter {
 
 /** The thread that fetches and stores cannot keep more workers busy than this. */
 const MAX_WORKERS = 3;
-/** Deeply quoted text grows twentyfold in Markdown. Up to this size, even that stays well inside a thread's heap. */
-const MAX_THREAD_BYTES = 4 * 2 ** 20;
+/** Up to this size, a page's tree and the longest Markdown that it may give stay inside a thread's heap together. */
+const MAX_THREAD_BYTES = 8 * 2 ** 20;
 
 export function createConverter(overrides: Partial<PoolLimits> = {}): Converter {
   const limits: PoolLimits = {
@@ -41,7 +41,7 @@ export function createConverter(overrides: Partial<PoolLimits> = {}): Converter 
     idleMs: 30_000,
     ...overrides,
   };
-  const threads = createPool(startThreadHost, limits);
+  const threads = createPool(startThreadHost, { ...limits, heapMb: THREAD_HEAP_MB, ...overrides });
   const processes = createPool(startProcessHost, limits);
 
   const convertIn = (pool: Pool): Converter["convert"] => pool.convert as Converter["convert"];

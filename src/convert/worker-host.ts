@@ -5,6 +5,8 @@ import type { PythonFile, ScriptFile } from "./api/declarations.ts";
 import type { ConvertInput } from "./input.ts";
 
 export const HEAP_MB = 512;
+/** A thread that fills its heap may end the whole program. This is twice what the worst page that it is given needs. */
+export const THREAD_HEAP_MB = 1024;
 /** Each collection of the young heap copies the current page's tree, so it is large enough to make them rare. */
 export const YOUNG_HEAP_MB = 48;
 

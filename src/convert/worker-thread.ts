@@ -3,7 +3,7 @@ import type { Worker } from "node:worker_threads";
 import { errorMessage } from "../core/errors.ts";
 import { startThread } from "../core/thread.ts";
 import type { ConvertInput } from "./input.ts";
-import { converterFailed, HEAP_MB, outOfMemory, type StartHost, YOUNG_HEAP_MB } from "./worker-host.ts";
+import { converterFailed, outOfMemory, type StartHost, THREAD_HEAP_MB, YOUNG_HEAP_MB } from "./worker-host.ts";
 
 function startWorker(heapMb: number): Worker {
   // With `stdout` set, what a library prints stays in the thread, since the process's own may carry JSON-RPC.
@@ -20,7 +20,7 @@ let spare: Worker | undefined;
 
 /** Starts the first converter's thread on another core, while this one is still loading the program. */
 export function startAhead(): void {
-  spare ??= startWorker(HEAP_MB);
+  spare ??= startWorker(THREAD_HEAP_MB);
 }
 
 export const startThreadHost: StartHost = (heapMb, { onReply, onDeath }) => {

@@ -20,6 +20,9 @@ export const MAX_INCLUDED_MEGABYTES = 64;
 /** Repeated cells, shared strings and references can make a small file say a great deal. */
 const MAX_TEXT_MEGABYTES = 128;
 
+/** The same for a web page. It is lower, since HTML is converted in a thread, whose heap must never fill at one stroke. */
+const MAX_HTML_TEXT_MEGABYTES = 48;
+
 /** The store and the search index hold all of a page's sections in memory at once. */
 const MAX_SECTIONS = 250_000;
 
@@ -44,6 +47,12 @@ export function checkSectionCount(count: number): void {
 
 export function checkTextLength(length: number): void {
   if (length > MAX_TEXT_MEGABYTES * 2 ** 20) throw tooLarge(`its text may come to ${MAX_TEXT_MEGABYTES} MB`);
+}
+
+/** For a page's Markdown, and for the list of its links, while they grow. */
+export function checkHtmlTextLength(length: number): void {
+  if (length > MAX_HTML_TEXT_MEGABYTES * 2 ** 20)
+    throw tooLarge(`its text or its links may come to ${MAX_HTML_TEXT_MEGABYTES} MB`);
 }
 
 export function sizeLimitFor(format: Format): number {

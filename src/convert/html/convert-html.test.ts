@@ -183,6 +183,19 @@ describe("the page as a whole", () => {
     ["long", "a".repeat(33 * 2 ** 20), /32 MB/],
   ])("refuses a page that is too %s", (_name, html, message) => expect(() => convertHtml(html, URL)).toThrow(message));
 
+  const base = `<base href="https://example.test/${"a".repeat(1900)}/">`;
+  const numbered = (count, tag) => Array.from({ length: count }, (_, n) => tag(n)).join("");
+  test.each([
+    ["images below a long base", base + "<img src=x alt=y>".repeat(30_000), /48 MB/],
+    ["links below a long base", base + numbered(30_000, (n) => `<nav><a href=${n}></a></nav>`), /48 MB/],
+    ["translations", base + numbered(30_000, (n) => `<link rel=alternate hreflang=de href=${n}>`), /48 MB/],
+    ["a cell in many columns", `${base}<table><tr><td>a<td colspan=99>${"<img src=x alt=y>".repeat(500)}`, /48 MB/],
+    ["deeply quoted code", `${"<blockquote>".repeat(20)}<pre>${"a\n".repeat(1_300_000)}`, /48 MB/],
+    ["spanning cells", "<table><tr><td colspan=50><td colspan=50></table>".repeat(10_001), /1000000 cells/],
+  ])("refuses a small page that grows too much through %s", (_name, html, message) => {
+    expect(() => convertHtml(html, URL)).toThrow(message);
+  });
+
   test.each(["<ul><li>", "<blockquote>", "<table><tr><td>a<td>", "<dl><dd>", "<b><i>"])(
     "converts %s nested up to the limit",
     (tags) => {

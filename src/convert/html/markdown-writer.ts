@@ -1,6 +1,7 @@
 // Builds Markdown from left to right. Line breaks, spaces and opening marks are not written when they are asked for: they
 // are owed until text follows. So an empty element leaves nothing behind, and marks always touch their words.
 
+import { checkHtmlTextLength } from "../formats/limits.ts";
 import { collapseSpace } from "./element.ts";
 import { escapeLineStart, MAY_NEED_ESCAPING, ProseEscaper } from "./escape.ts";
 import { splitVerbatim } from "./verbatim.ts";
@@ -112,6 +113,7 @@ export class MarkdownWriter {
     // After "!", a link would be an image. A space is the least change that prevents it.
     else if (this.owedMarks !== "" && this.owedMarks[0] === "[" && this.lastPiece.endsWith("!")) this.output += " ";
     this.output += this.owedMarks === "" ? markdown : this.owedMarks + markdown;
+    checkHtmlTextLength(this.output.length);
     this.lastPiece = markdown;
     this.owedMarks = "";
     this.owesSpace = this.owesGap = false;
@@ -121,7 +123,7 @@ export class MarkdownWriter {
   block(markdown: string): void {
     this.isTight &&= this.nextIndent !== this.indent || markdown[0] === "`";
     this.breakLine(2);
-    this.write(this.indent === "" ? markdown : markdown.replaceAll("\n", `\n${this.indent}`));
+    this.write(this.indent === "" ? markdown : indentLines(markdown, this.indent));
     this.breakLine(2);
   }
 
@@ -224,6 +226,14 @@ export class MarkdownWriter {
       this.output += `${fence} ${code} ${fence}`;
     }
   }
+}
+
+/** Indents every line but the first. The result's length is checked before it is made, since it can be many times longer. */
+function indentLines(text: string, indent: string): string {
+  let length = text.length;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) length += indent.length;
+  checkHtmlTextLength(length);
+  return text.replaceAll("\n", `\n${indent}`);
 }
 
 /** A run of backticks longer than any in the code. */

@@ -2,6 +2,7 @@
 // redirect. It looks only at the list of elements that the parser noted for this, and so does not walk the tree.
 
 import type { HtmlFacts } from "../../core/document.ts";
+import { checkHtmlTextLength } from "../formats/limits.ts";
 import { collapseSpace, type Element } from "./element.ts";
 import { isRoute, isWebUrl, type LinkResolver } from "./link-resolver.ts";
 import type { StartTag } from "./start-tag.ts";
@@ -10,6 +11,8 @@ export interface PageFacts {
   title: string;
   description: string;
   links: Set<string>;
+  /** The length of all the links together. Each is absolute, and so may be far longer than it is in the page. */
+  linkChars: number;
   hasScripts: boolean;
   html: HtmlFacts;
 }
@@ -22,7 +25,7 @@ const primaryLanguage = (language: string): string => language.toLowerCase().spl
 
 export function readFacts(references: Element[], resolver: LinkResolver): PageFacts {
   const html: HtmlFacts = { isShell: false, hasPasswordField: false, translations: [] };
-  const facts: PageFacts = { title: "", description: "", links: new Set(), hasScripts: false, html };
+  const facts: PageFacts = { title: "", description: "", links: new Set(), linkChars: 0, hasScripts: false, html };
   for (const element of references) {
     const { tag } = element;
     switch (tag.type.name) {
@@ -50,7 +53,7 @@ export function readFacts(references: Element[], resolver: LinkResolver): PageFa
         readMeta(facts, element, resolver);
         break;
       case "link":
-        readAlternate(html, tag, resolver);
+        readAlternate(facts, tag, resolver);
         break;
     }
   }
@@ -61,10 +64,17 @@ function isInside({ parent }: Element, name: string): boolean {
   return parent?.tag.type.name === name || parent?.parent?.tag.type.name === name;
 }
 
-function addLink({ links }: PageFacts, href: string | undefined, resolver: LinkResolver): void {
+function addLink(facts: PageFacts, href: string | undefined, resolver: LinkResolver): void {
   if (!href || (href[0] === "#" && !isRoute(href))) return;
   const url = resolver.resolvePage(href);
-  if (url && isWebUrl(url)) links.add(url);
+  if (!url || facts.links.has(url) || !isWebUrl(url)) return;
+  facts.links.add(url);
+  countLink(facts, url);
+}
+
+function countLink(facts: PageFacts, url: string): void {
+  facts.linkChars += url.length;
+  checkHtmlTextLength(facts.linkChars);
 }
 
 function readMeta(facts: PageFacts, element: Element, resolver: LinkResolver): void {
@@ -82,10 +92,12 @@ function readMeta(facts: PageFacts, element: Element, resolver: LinkResolver): v
   if (url) facts.html.refreshTo ??= url;
 }
 
-function readAlternate(html: HtmlFacts, tag: StartTag, resolver: LinkResolver): void {
+function readAlternate(facts: PageFacts, tag: StartTag, resolver: LinkResolver): void {
+  const { html } = facts;
   if (!tag.href || !lowerCased(tag, "rel").includes("alternate")) return;
   const url = resolver.resolvePage(tag.href);
   if (!url) return;
+  countLink(facts, url);
   if (lowerCased(tag, "type").startsWith("text/markdown")) html.markdownUrl ??= url;
   const language = lowerCased(tag, "hreflang");
   if (!language || language === "x-default" || resolver.isOwnPage(url)) return;

@@ -36,6 +36,7 @@ class Renderer implements Rendering {
   readonly iconNumbers = new Map<string, number>();
   openMarks = 0;
   quoteDepth = 0;
+  cellCount = 0;
   isStruck = false;
   lastTerm: Element | undefined = undefined;
   lastEntry: Element | undefined = undefined;

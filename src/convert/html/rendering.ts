@@ -17,6 +17,8 @@ export interface Rendering {
   /** A bit for each `Kind` of inline mark that is open, since marks of one kind do not nest. */
   openMarks: number;
   quoteDepth: number;
+  /** How many places the cells of its tables have filled so far. */
+  cellCount: number;
   /** The last term of a definition list, and the last one that began an entry. */
   lastTerm: Element | undefined;
   lastEntry: Element | undefined;

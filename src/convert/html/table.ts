@@ -2,6 +2,7 @@
 // table cannot, such as several lines of code, becomes a record for each row. One that only lays out the page gives its
 // content in order. A cell that spans rows or columns is repeated in each, so that any row or column can be read alone.
 
+import { checkHtmlTextLength, tooLarge } from "../formats/limits.ts";
 import { extractCode } from "./code-text.ts";
 import { childElements, type Element, findOutermost, textContent } from "./element.ts";
 import { Kind } from "./element-types.ts";
@@ -11,6 +12,8 @@ import type { Rendering } from "./rendering.ts";
 import { Trait } from "./traits.ts";
 
 const MAX_COLUMNS = 100;
+/** A cell counts once for each place that it spans. */
+const MAX_CELLS = 1_000_000;
 /** A longer cell is written only in the first place that it covers. */
 const MAX_REPEATED_LENGTH = 120;
 const GRID_COLUMNS = new Map([
@@ -33,7 +36,7 @@ function readSpan({ tag }: Element, name: string): number {
   return value === "0" && name === "rowspan" ? Number.POSITIVE_INFINITY : Math.max(1, Number.parseInt(value, 10) || 1);
 }
 
-function placeCells(rows: Row[]): PlacedRow[] {
+function placeCells(page: Rendering, rows: Row[]): PlacedRow[] {
   const above: { cell: Element | undefined; lastRow: number }[] = [];
   return rows.map((row, rowIndex) => {
     const placed: PlacedRow = [];
@@ -56,6 +59,8 @@ function placeCells(rows: Row[]): PlacedRow[] {
       } while (placed.length < end);
     }
     fillFromAbove();
+    page.cellCount += placed.length;
+    if (page.cellCount > MAX_CELLS) throw tooLarge(`its tables may have ${MAX_CELLS} cells`);
     return placed;
   });
 }
@@ -73,14 +78,17 @@ function renderCell(page: Rendering, cell: Element | undefined): string {
 }
 
 function writePipeTable(page: Rendering, rows: Row[]): void {
-  const placed = placeCells(rows);
+  const placed = placeCells(page, rows);
   const width = placed.reduce((widest, row) => Math.max(widest, row.length), 0);
   let table = "";
   for (const row of placed) {
     // Markdown cuts every row to the width of the first.
     const columns = table === "" ? width : row.length;
     let line = "|";
-    for (let column = 0; column < columns; column++) line += ` ${renderCell(page, row[column])} |`;
+    for (let column = 0; column < columns; column++) {
+      line += ` ${renderCell(page, row[column])} |`;
+      checkHtmlTextLength(table.length + line.length);
+    }
     table += table === "" ? `${line}\n|${"---|".repeat(width)}` : `\n${line}`;
   }
   page.writer.block(table);
@@ -88,7 +96,7 @@ function writePipeTable(page: Rendering, rows: Row[]): void {
 
 /** Writes each row as a record, in which each cell follows the name of its column. */
 function writeRecords(page: Rendering, rows: Row[]): void {
-  const [header = [], ...records] = placeCells(rows);
+  const [header = [], ...records] = placeCells(page, rows);
   const names = header.map((cell) => (cell ? textContent(cell).slice(0, MAX_REPEATED_LENGTH) : ""));
   for (const record of records) {
     page.writer.breakLine(2);
