@@ -10,8 +10,8 @@ import { writeVisits } from "../../store/visits.ts";
 import type { CrawlState } from "./crawl-state.ts";
 
 const PAGES_A_COMMIT = 32;
-/** Long pages are committed in smaller batches, so that they do not pile up in memory. */
-const CHARACTERS_A_COMMIT = 1_000_000;
+/** Long pages are committed in smaller batches, so that they do not pile up in memory or keep the indexer waiting. */
+const CHARACTERS_A_COMMIT = 200_000;
 /** A job commits at least this often, even with nothing new, since that is what renews its lease. */
 const HEARTBEAT_MS = 2000;
 const MAX_SAMPLES = 60;

@@ -30,7 +30,7 @@ const GENERATORS: Entry[] = [
     load: async (tools) => new (await import("./storybook.ts")).Storybook(tools),
   },
   {
-    mark: /swagger-?ui|redoc|<rapi-doc|<elements-api|@scalar\/|id="api-reference"/i,
+    mark: /swagger-?ui|(?<![a-z])redoc|<rapi-doc|<elements-api|@scalar\/|id="api-reference"/i,
     replacesText: true,
     load: async (tools) => (await import("./api-viewers.ts")).createApiViewerReader(tools),
   },
