@@ -9,7 +9,7 @@ import type { Db } from "../../store/tables.ts";
 import { writeVisits } from "../../store/visits.ts";
 import type { CrawlState } from "./crawl-state.ts";
 
-const PAGES_A_COMMIT = 32;
+const PAGES_A_COMMIT = 64;
 /** Long pages are committed in smaller batches, so that they do not pile up in memory or keep the indexer waiting. */
 const CHARACTERS_A_COMMIT = 200_000;
 /** A job commits at least this often, even with nothing new, since that is what renews its lease. */
