@@ -1,12 +1,21 @@
 // The V8 flags under which jobs run. docs/design.md gives what each one saves.
 import { setFlagsFromString } from "node:v8";
 
+/** Later versions have a cheaper middle tier of compiler, and need none of the flags that limit optimizing. */
+const IS_NODE_20 = process.versions.v8.startsWith("11.");
+
+/** How much bytecode a function runs before V8 considers optimizing it. */
+const LARGE_BUDGET = "--interrupt-budget=1000000";
+const SMALL_BUDGET = "--interrupt-budget=200000";
+/** The inner loops show themselves in a job's first moments, and should be optimized then. */
+const SMALL_BUDGET_MS = 400;
+
 /**
  * A job runs much code only a few thousand times, and Node 20 spends a quarter of a short job's processor time on
- * optimizing it. These flags make it wait longer before it does, and inline less. Later versions have a cheaper middle tier.
+ * optimizing it. These flags make it wait longer before it does, and inline less.
  */
-export const OPTIMIZE_LATE = process.versions.v8.startsWith("11.")
-  ? ["--interrupt-budget=300000", "--max-bytecode-size-for-early-opt=0", "--max-inlined-bytecode-size-cumulative=100"]
+export const OPTIMIZE_LATE = IS_NODE_20
+  ? [LARGE_BUDGET, "--max-bytecode-size-for-early-opt=0", "--max-inlined-bytecode-size-cumulative=100"]
   : [];
 
 /** Several threads have a heap each. By default, each grows to several times what it holds before it is collected. */
@@ -25,4 +34,7 @@ export function tuneEngineForJobs(): void {
   if (isTuned) return;
   isTuned = true;
   for (const flag of [GROW_SLOWLY, ...OPTIMIZE_LATE]) setFlagsFromString(flag);
+  if (!IS_NODE_20) return;
+  setFlagsFromString(SMALL_BUDGET);
+  setTimeout(() => setFlagsFromString(LARGE_BUDGET), SMALL_BUDGET_MS).unref();
 }
