@@ -27,7 +27,11 @@ export interface Findings {
   pages: LabelledPage[];
   /** The words of the query that were replaced by their nearest spelling. */
   corrections: Correction[];
+  /** The words of the query that no library uses. They are given only if nothing matches well, as the likely reason. */
+  missingWords: string[];
 }
+
+type Attempt = Omit<Findings, "corrections"> & { unknownWords: string[] };
 
 export interface SearchServices extends Pick<Lookup, "feed" | "vectors" | "model"> {
   embedQuery(text: string): Promise<Float32Array | undefined>;
@@ -55,10 +59,10 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
   const guesses = [...new Set(also)]
     .map((guess) => parseQuery(guess))
     .filter(({ text, terms }) => terms.length > 0 && text !== typed.text);
-  if (typed.terms.length === 0 && guesses.length === 0) return { pages: [], corrections: [] };
+  if (typed.terms.length === 0 && guesses.length === 0) return { pages: [], corrections: [], missingWords: [] };
   const isWanted = path ? await compilePathFilter(path) : undefined;
 
-  async function search(query: Query): Promise<{ pages: LabelledPage[]; unknownWords: string[] }> {
+  async function search(query: Query): Promise<Attempt> {
     let vector: Promise<Float32Array | undefined> | undefined;
     function queryVector(): Promise<Float32Array | undefined> {
       vector ??= embedQuery(query.text);
@@ -67,6 +71,7 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
     const lookup: Lookup = { feed, vectors, model, query, guesses, limit, isWanted, queryVector };
     let pages: LabelledPage[] = [];
     let unknownWords = query.words.map(({ text }) => text);
+    let isDoubtful = true;
     for (const { collectionId, label } of targets) {
       // A later library's pages are read only if they beat what has been found so far.
       const scoreToBeat = pages[limit - 1]?.score;
@@ -76,8 +81,11 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
       if (!found) continue;
       pages = [...pages, ...found.pages.map((page) => ({ ...page, label }))].sort(byScore).slice(0, limit);
       unknownWords = unknownWords.filter((word) => found.unknownWords.includes(word));
+      isDoubtful &&= found.isDoubtful;
     }
-    return { pages, unknownWords };
+    // An operator's word is an encoded token, which the caller never typed and would not recognise.
+    const missingWords = isDoubtful ? [...new Set(unknownWords)].filter((word) => query.text.includes(word)) : [];
+    return { pages, unknownWords, missingWords };
   }
 
   async function findCorrections(unknownWords: string[]): Promise<Correction[]> {
@@ -94,8 +102,9 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
     });
   }
 
-  const { pages, unknownWords } = await search(typed);
-  const corrections = await findCorrections(unknownWords);
-  if (corrections.length === 0) return { pages, corrections };
-  return { pages: (await search(parseQuery(applyCorrections(typed.text, corrections)))).pages, corrections };
+  const first = await search(typed);
+  const corrections = await findCorrections(first.unknownWords);
+  const { pages, missingWords } =
+    corrections.length === 0 ? first : await search(parseQuery(applyCorrections(typed.text, corrections)));
+  return { pages, corrections, missingWords };
 }

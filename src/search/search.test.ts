@@ -15,7 +15,7 @@ test("an answer has the page's header, the heading path, the anchor and no link 
   const { text, results } = await find("backoff");
   expect(text).toBe(`Result 1: ${SITE}a\n## Guide > Retries (#retries)\nSet the backoff.`);
   expect(results).toMatchObject([{ url: `${SITE}a`, title: "Guide", library: "lib" }]);
-  expect(await find("zeppelin")).toEqual({ results: [], corrections: [], text: "" });
+  expect(await find("zeppelin")).toMatchObject({ results: [], corrections: [], text: "" });
 });
 
 test.each(["--dry-run", "std::vector", "@scope/pkg", "C++", "C#", "fs.readFile()", "__init__", "->>"])(
@@ -114,15 +114,6 @@ test("repeated text is shown once", async () => {
   const { text } = await library({ a: `# Get\n\n${shared}`, b: `# Put\n\n${shared}` }).find("proxy");
   expect(text.match(/proxy variable/g)).toHaveLength(1);
   expect(text).toMatch(/Result 2: \S+\n## Put > Proxy \(#proxy\) \[…\]$/);
-});
-
-test("a query about something else gets nothing from a large library, and a small one still tries", async () => {
-  const many = Array.from(
-    { length: 1200 },
-    (_, n) => `## Option ${n}\n\nThe pool has a ${n % 9 ? "size" : "long"} limit.`,
-  );
-  expect(await library({ a: many.join("\n\n") }).paths("long sourdough baking")).toEqual([]);
-  expect(await library({ a: many[0], b: many[1] }).paths("long sourdough baking")).toEqual(["a"]);
 });
 
 test("any query is answered within the budget, with its fences closed", async () => {

@@ -12,9 +12,9 @@ export function library(pages = {}, { feed = memoryFeed(), storePath = scratch()
   const search = createSearch({ settings: { storePath, embeddingModel: "none" }, feed });
   onTestFinished(search.close);
   async function find(query, { targets = [{ collectionId: "lib", label: "lib" }], maxChars = 8000, ...more } = {}) {
-    const { pages, corrections } = await search.find({ targets, query, limit: 5, ...more });
+    const { pages, corrections, missingWords } = await search.find({ targets, query, limit: 5, ...more });
     const results = buildResults(pages, maxChars);
-    return { results, corrections, text: formatResults(results, targets.length > 1) };
+    return { results, corrections, missingWords, text: formatResults(results, targets.length > 1) };
   }
   const paths = async (query, more) => (await find(query, more)).results.map(({ url }) => url.slice(SITE.length));
   return { feed, storePath, search, find, paths };

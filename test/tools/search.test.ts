@@ -43,6 +43,13 @@ test("guesses, corrections and the path filter reach the caller", async () => {
   });
 });
 
+test("a note names the missing words when the matches are weak", async () => {
+  const { ask } = await indexed();
+  const { results, notes } = await ask("search_docs", { query: "kubectl drain storage engine knob3x knob4x knob5x" });
+  expect(results.map(({ title }) => title)).toContain("Vacuum");
+  expect(notes).toEqual(['Note: these are weak matches, and "kubectl", "drain" are not in kit.']);
+});
+
 test("a passage with no anchor has an address, at which read_page finds and marks it", async () => {
   const { ask } = await indexed();
   const [{ url, content }] = (await ask("search_docs", { query: "core.option41" })).results;

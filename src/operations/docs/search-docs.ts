@@ -50,6 +50,13 @@ function describeNoMatch(query: string, where: string, path: string | undefined,
   return say`${opening}: nothing there is relevant. ${advice} ${outline}`;
 }
 
+const MOST_WORDS_NAMED = 3;
+
+function describeDoubt(missingWords: string[], where: string): Message {
+  const words = missingWords.slice(0, MOST_WORDS_NAMED).map((word) => `"${oneLine(word, 40)}"`);
+  return `Note: these are weak matches, and ${words.join(", ")} ${words.length > 1 ? "are" : "is"} not in ${where}.`;
+}
+
 const SEARCH_TEXT = z.string().trim();
 /** The characters of JSON that surround the results and the notes. */
 const FRAME_CHARS = 32;
@@ -90,11 +97,13 @@ export const searchDocs = defineOperation({
       collectionId: library.id,
       label: formatLabel(library),
     }));
-    const { pages, corrections } = await (await call.app.search()).find({ targets, query, also, path, limit });
+    const search = await call.app.search();
+    const { pages, corrections, missingWords } = await search.find({ targets, query, also, path, limit });
 
     const where = names === "*" ? "any library" : targets.map((target) => target.label).join(", ");
     for (const { typed, tried } of corrections)
       notes.push(`Note: "${typed}" is not in ${where}, so "${tried}" was tried.`);
+    if (pages.length > 0 && missingWords.length > 0) notes.push(describeDoubt(missingWords, where));
     if (pages.length === 0) notes.push(describeNoMatch(query, where, path, found));
     else if (path) notes.push(`Note: only pages under ${path} were searched.`);
     const cutNote = say`${CUT} marks a cut. ${tool("read_page")} gives the rest, by URL and #anchor.`;

@@ -22,7 +22,7 @@ import { rewardExactNames } from "./exact-names.ts";
 import { fuseScores } from "./fuse.ts";
 import { findTermFrequencies, scoreKeywords } from "./keyword-scores.ts";
 import { type RankedPage, type RankOptions, rankPages } from "./rank.ts";
-import { isRelevant } from "./relevance.ts";
+import { hasGoodMatch, isRelevant } from "./relevance.ts";
 
 export interface Lookup extends RankOptions {
   feed: PageFeed;
@@ -39,6 +39,8 @@ export interface FoundPages {
   pages: RankedPage[];
   /** The words of the query that the library never uses. */
   unknownWords: string[];
+  /** Some of its words are unknown, and no passage matches the query or a guess well. */
+  isDoubtful: boolean;
 }
 
 export async function findPages(file: IndexFile, collectionId: string, lookup: Lookup): Promise<FoundPages> {
@@ -72,7 +74,11 @@ export async function findPages(file: IndexFile, collectionId: string, lookup: L
       .map((guess) => ({ guess, scores: scoreKeywords(reader, guess) }))
       .filter(({ scores }) => isRelevant(table, scores));
     const isOwnRelevant = own.queryWeight > 0 && isRelevant(table, own, spread?.closeness);
-    if (guesses.length === 0 && !isOwnRelevant) return { pages: [], unknownWords };
+    const isDoubtful =
+      unknownWords.length > 0 &&
+      !hasGoodMatch(own, spread?.closeness) &&
+      !guesses.some(({ scores }) => hasGoodMatch(scores));
+    if (guesses.length === 0 && !isOwnRelevant) return { pages: [], unknownWords, isDoubtful };
 
     if (cosines && spread) blend(table, own, cosines, spread);
     for (const { guess, scores } of [{ guess: query, scores: own }, ...guesses]) {
@@ -84,6 +90,6 @@ export async function findPages(file: IndexFile, collectionId: string, lookup: L
       guesses.map(({ scores }) => scores),
       isOwnRelevant,
     );
-    return { pages: rankPages(reader, query, scores, lookup), unknownWords };
+    return { pages: rankPages(reader, query, scores, lookup), unknownWords, isDoubtful };
   });
 }

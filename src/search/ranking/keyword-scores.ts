@@ -30,6 +30,8 @@ export interface Scores {
   queryWeight: number;
   /** The share of that weight that belongs to words which the library never uses. */
   unknownShare: number;
+  /** How many different words of the query the library uses, and how many it does not. */
+  wordCounts: { known: number; unknown: number };
   /** If guesses have been added to these scores, the scores of the query alone. */
   withoutGuesses?: Scores;
 }
@@ -39,6 +41,7 @@ type Role = keyof typeof WEIGHT_BY_ROLE;
 export function scoreKeywords(reader: IndexReader, query: Query): Scores {
   const size = reader.table.shapes.length;
   let [queryWeight, topicWeight, unknownWeight] = [0, 0, 0];
+  const wordCounts = { known: 0, unknown: 0 };
   const terms = readTerms(reader, query).map(([role, { passages, pages, occurrences }]) => {
     const holders = passages.indexes.length;
     const weight = WEIGHT_BY_ROLE[role] * rateRarity(holders, size);
@@ -47,6 +50,7 @@ export function scoreKeywords(reader: IndexReader, query: Query): Scores {
     queryWeight += weight;
     topicWeight += asTopic;
     if (holders === 0) unknownWeight += weight;
+    wordCounts[holders === 0 ? "unknown" : "known"]++;
     return { passages, pages, weight, asTopic };
   });
 
@@ -71,6 +75,7 @@ export function scoreKeywords(reader: IndexReader, query: Query): Scores {
     keywords,
     queryWeight,
     unknownShare: unknownWeight / (queryWeight || 1),
+    wordCounts,
   };
 }
 

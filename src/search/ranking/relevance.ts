@@ -16,18 +16,21 @@ const LARGE_LIBRARY = { passages: 1000, unknownShare: 0.33 };
 const API_UNKNOWN_SHARE = 0.72;
 /** A library counts as an API if this share of its passages are entries. The rest is usually its README. */
 const LEAST_API_SHARE = 0.2;
+/** Even a large manual lacks everyday words such as "myself". So one unknown word beside this many known ones proves nothing. */
+const KNOWN_BESIDE_ONE_UNKNOWN = 4;
 
-export function isRelevant(
-  { apiShare }: PassageTable,
-  { passageScores, unknownShare }: Scores,
-  closeness = 0,
-): boolean {
+export function isRelevant({ apiShare }: PassageTable, scores: Scores, closeness = 0): boolean {
+  const { passageScores, unknownShare, wordCounts } = scores;
   const [small, large] = [SMALL_LIBRARY, LARGE_LIBRARY];
   const size = Math.log(passageScores.length / small.passages) / Math.log(large.passages / small.passages);
   const tolerated = small.unknownShare + (large.unknownShare - small.unknownShare) * Math.min(1, Math.max(0, size));
   return (
     unknownShare < Math.max(tolerated, apiShare > LEAST_API_SHARE ? API_UNKNOWN_SHARE : 0) ||
-    closeness >= GOOD_CLOSENESS ||
-    passageScores.some((score) => score >= GOOD_SCORE)
+    (wordCounts.unknown === 1 && wordCounts.known >= KNOWN_BESIDE_ONE_UNKNOWN) ||
+    hasGoodMatch(scores, closeness)
   );
+}
+
+export function hasGoodMatch({ passageScores }: Scores, closeness = 0): boolean {
+  return closeness >= GOOD_CLOSENESS || passageScores.some((score) => score >= GOOD_SCORE);
 }
