@@ -6,7 +6,7 @@ import type { IndexFile } from "./index/index-file.ts";
 import { loadPassageTable } from "./index/passage-table.ts";
 import { compilePathFilter } from "./query/path-filter.ts";
 import { parseQuery, type Query } from "./query/query.ts";
-import { findPages, type Lookup } from "./ranking/find-pages.ts";
+import { type FoundPages, findPages, type Lookup } from "./ranking/find-pages.ts";
 import { applyCorrections, type Correction, suggestSpellings } from "./ranking/spelling.ts";
 import { byScore } from "./ranking/top-k.ts";
 
@@ -31,7 +31,9 @@ export interface Findings {
   missingWords: string[];
 }
 
-type Attempt = Omit<Findings, "corrections"> & { unknownWords: string[] };
+interface MergedPages extends FoundPages {
+  pages: LabelledPage[];
+}
 
 export interface SearchServices extends Pick<Lookup, "feed" | "vectors" | "model"> {
   embedQuery(text: string): Promise<Float32Array | undefined>;
@@ -62,7 +64,7 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
   if (typed.terms.length === 0 && guesses.length === 0) return { pages: [], corrections: [], missingWords: [] };
   const isWanted = path ? await compilePathFilter(path) : undefined;
 
-  async function search(query: Query): Promise<Attempt> {
+  async function search(query: Query): Promise<MergedPages> {
     let vector: Promise<Float32Array | undefined> | undefined;
     function queryVector(): Promise<Float32Array | undefined> {
       vector ??= embedQuery(query.text);
@@ -83,9 +85,7 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
       unknownWords = unknownWords.filter((word) => found.unknownWords.includes(word));
       isDoubtful &&= found.isDoubtful;
     }
-    // An operator's word is an encoded token, which the caller never typed and would not recognise.
-    const missingWords = isDoubtful ? [...new Set(unknownWords)].filter((word) => query.text.includes(word)) : [];
-    return { pages, unknownWords, missingWords };
+    return { pages, unknownWords, isDoubtful };
   }
 
   async function findCorrections(unknownWords: string[]): Promise<Correction[]> {
@@ -104,7 +104,9 @@ export async function searchLibraries(request: SearchRequest, services: SearchSe
 
   const first = await search(typed);
   const corrections = await findCorrections(first.unknownWords);
-  const { pages, missingWords } =
+  const { pages, unknownWords, isDoubtful } =
     corrections.length === 0 ? first : await search(parseQuery(applyCorrections(typed.text, corrections)));
+  // An operator's word is an encoded token, which the caller never typed and would not recognise.
+  const missingWords = isDoubtful ? [...new Set(unknownWords)].filter((word) => typed.text.includes(word)) : [];
   return { pages, corrections, missingWords };
 }

@@ -15,7 +15,7 @@ test("an answer has the page's header, the heading path, the anchor and no link 
   const { text, results } = await find("backoff");
   expect(text).toBe(`Result 1: ${SITE}a\n## Guide > Retries (#retries)\nSet the backoff.`);
   expect(results).toMatchObject([{ url: `${SITE}a`, title: "Guide", library: "lib" }]);
-  expect(await find("zeppelin")).toMatchObject({ results: [], corrections: [], text: "" });
+  expect(await find("zeppelin")).toEqual({ results: [], corrections: [], missingWords: ["zeppelin"], text: "" });
 });
 
 test.each(["--dry-run", "std::vector", "@scope/pkg", "C++", "C#", "fs.readFile()", "__init__", "->>"])(
